@@ -1,0 +1,14 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Passive message passing: one interface, served by thread ranks and by native MPI. */
+@NullMarked
+module org.ampi4j.transport {
+  requires transitive org.ampi4j.types;
+
+  exports org.ampi4j.transport to
+      org.ampi4j.tape,
+      org.ampi4j.forward,
+      org.ampi4j.reverse,
+      org.ampi4j.tangent,
+      org.ampi4j;
+}

@@ -1,0 +1,19 @@
+package org.ampi4j.transport;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+
+/** One rank's door to the job. It, and all that it hands out, belongs to that rank's thread. */
+public interface Endpoint {
+  /** All ranks of the job. It is never freed. */
+  Link world();
+
+  /**
+   * Returns once {@code done} holds. {@code done} may start and test transfers and probe; a false
+   * answer must mean that only a message, or the completion of a transfer, can change it.
+   *
+   * @param waitingFor what the rank waits for, such as "recv from rank 1 with tag 7"
+   * @throws org.ampi4j.types.AmpiException if the wait is known to be hopeless
+   */
+  void await(BooleanSupplier done, Supplier<String> waitingFor);
+}

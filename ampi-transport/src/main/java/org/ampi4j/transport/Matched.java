@@ -1,0 +1,11 @@
+package org.ampi4j.transport;
+
+import java.lang.foreign.MemorySegment;
+
+/** A message that a matched probe has claimed. */
+public interface Matched {
+  Envelope envelope();
+
+  /** Starts its receive; to be called once. */
+  Transfer receive(MemorySegment into);
+}
