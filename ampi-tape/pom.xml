@@ -16,9 +16,5 @@
       <artifactId>ampi-transport</artifactId>
       <version>${project.version}</version>
     </dependency>
-    <dependency>
-      <groupId>org.eclipse.collections</groupId>
-      <artifactId>eclipse-collections</artifactId>
-    </dependency>
   </dependencies>
 </project>

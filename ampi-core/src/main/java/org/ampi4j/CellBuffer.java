@@ -1,0 +1,245 @@
+package org.ampi4j;
+
+import static org.ampi4j.tape.wire.Encoding.plane;
+
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Consumer;
+import org.ampi4j.core.Contents;
+import org.ampi4j.core.Planes;
+import org.ampi4j.core.Recording;
+import org.ampi4j.core.Strip;
+import org.ampi4j.tape.ReverseBuffer;
+import org.ampi4j.tape.TangentBuffer;
+import org.ampi4j.tape.wire.Block;
+import org.ampi4j.types.Datatype;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Arrays as the buffer of one call. A message takes a cell from each of {@code parts} in turn: one
+ * part for real numbers, two for complex ones.
+ *
+ * @param single whether the numbers travel as floats
+ * @param first the element of the arrays at which it starts
+ */
+record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long first, long count)
+    implements ReverseBuffer, TangentBuffer {
+
+  static CellBuffer of(RealArray array) {
+    return of(List.of(array), false, Datatype.ACTIVE_DOUBLE, array.length());
+  }
+
+  /** During a pause it travels passive, and what it receives is constant. */
+  static CellBuffer of(List<RealArray> parts, boolean single, Datatype type, long count) {
+    parts.forEach(part -> part.storage.contents());
+    boolean paused = parts.getFirst().storage.owner.isPaused();
+    return new CellBuffer(parts, single, paused ? type.passive() : type, 0, count);
+  }
+
+  private int numberBytes() {
+    return single ? Float.BYTES : Double.BYTES;
+  }
+
+  private long numbers() {
+    return bytes() / numberBytes();
+  }
+
+  /** The cells of one part among the first {@code numbers} of a message. */
+  private Strip strip(int part, long numbers) {
+    int n = parts.size();
+    int start = (int) (first * type.size() / numberBytes() / n);
+    return new Strip(parts.get(part).layout, start, (int) Math.ceilDiv(numbers - part, n), part, n);
+  }
+
+  private Contents contents(int part) {
+    return parts.get(part).storage.contents();
+  }
+
+  private RankState state() {
+    return parts.getFirst().storage.owner;
+  }
+
+  private Evaluation evaluation() {
+    return Objects.requireNonNull(state().evaluation);
+  }
+
+  @Override
+  public CellBuffer slice(long first, long count) {
+    return new CellBuffer(parts, single, type, this.first + first, count);
+  }
+
+  @Override
+  public void pack(MemorySegment to) {
+    for (int part = 0; part < parts.size(); part++) {
+      MemorySegment values = contents(part).values().read(0);
+      if (single) {
+        strip(part, numbers()).readFloats(values, to);
+      } else {
+        strip(part, numbers()).read(values, to);
+      }
+    }
+  }
+
+  @Override
+  public void unpack(MemorySegment from) {
+    MemorySegment direct = direct();
+    boolean inPlace = direct != null && from.isNative() && direct.address() == from.address();
+    for (int part = 0; part < parts.size(); part++) {
+      Strip cells = strip(part, from.byteSize() / numberBytes());
+      if (cells.count() == 0) {
+        continue;
+      }
+      if (single) {
+        cells.writeFloats(from, contents(part).values().write(0));
+      } else if (!inPlace) {
+        cells.write(from, contents(part).values().write(0));
+      }
+      if (type.actives() == 0) {
+        parts.get(part).overwritten(cells);
+      }
+    }
+  }
+
+  @Override
+  public @Nullable MemorySegment direct() {
+    return isDirect() ? within(contents(0).values().read(0)) : null;
+  }
+
+  @Override
+  public @Nullable MemorySegment directForWrite() {
+    return isDirect() ? within(contents(0).values().write(0)) : null;
+  }
+
+  private boolean isDirect() {
+    return !single && parts.size() == 1 && count > 0 && parts.getFirst().layout.isContiguous();
+  }
+
+  private MemorySegment within(MemorySegment values) {
+    return values.asSlice((long) parts.getFirst().layout.offset() * Double.BYTES + first * type.size(), bytes());
+  }
+
+  @Override
+  public boolean isDistinct() {
+    Strip cells = strip(0, numbers());
+    return cells.layout().isDistinct(cells.first(), cells.count());
+  }
+
+  @Override
+  public void footprint(Footprint to) {
+    for (int part = 0; part < parts.size(); part++) {
+      Storage storage = parts.get(part).storage;
+      Strip cells = strip(part, numbers());
+      cells
+          .layout()
+          .forEachRun(
+              cells.first(),
+              cells.count(),
+              (cell, stride, length, _) -> {
+                int run = stride == 1 ? length : 1;
+                for (long i = 0; i < length; i += run) {
+                  to.covers(storage, cell + i * stride, cell + i * stride + run);
+                }
+              });
+    }
+  }
+
+  @Override
+  public Source sent() {
+    Recording recording = Objects.requireNonNull(evaluation().recording);
+    long numbers = numbers();
+    Source all = _ -> {};
+    for (int part = 0; part < parts.size(); part++) {
+      Contents contents = contents(part);
+      Strip cells = strip(part, numbers);
+      Source before = all;
+      if (contents.isActive()) {
+        all =
+            adjoints -> {
+              before.add(adjoints);
+              Planes planes = recording.adjoints(contents);
+              for (int lane = 0; lane < planes.lanes(); lane++) {
+                cells.add(plane(adjoints, 0, numbers, lane), planes.write(lane));
+              }
+            };
+      }
+    }
+    return all;
+  }
+
+  @Override
+  public Target received(long actives) {
+    Recording recording = Objects.requireNonNull(evaluation().recording);
+    Target all = _ -> {};
+    for (int part = 0; part < parts.size(); part++) {
+      Contents contents = evaluation().activate(contents(part));
+      Strip cells = strip(part, actives);
+      Target before = all;
+      all =
+          into -> {
+            before.take(into);
+            Planes planes = recording.adjoints(contents);
+            for (int lane = 0; lane < planes.lanes(); lane++) {
+              cells.read(planes.read(lane), plane(into, 0, actives, lane));
+              cells.fill(planes.write(lane), 0);
+            }
+          };
+    }
+    return all;
+  }
+
+  @Override
+  public void packTangents(MemorySegment to) {
+    long numbers = numbers();
+    if (parts.stream().anyMatch(part -> !part.storage.contents().isActive())) {
+      to.fill((byte) 0);
+    }
+    for (int part = 0; part < parts.size(); part++) {
+      Contents contents = contents(part);
+      for (int lane = 0; contents.isActive() && lane < evaluation().tangents; lane++) {
+        strip(part, numbers).read(contents.tangents().read(lane), plane(to, 0, numbers, lane));
+      }
+    }
+  }
+
+  @Override
+  public void unpackTangents(MemorySegment from, long actives) {
+    for (int part = 0; part < parts.size(); part++) {
+      Planes tangents = evaluation().activate(contents(part)).tangents();
+      for (int lane = 0; lane < tangents.lanes(); lane++) {
+        strip(part, actives).write(plane(from, 0, actives, lane), tangents.write(lane));
+      }
+    }
+  }
+
+  /** A local copy, which is a message to oneself that needs no transport. */
+  void copyTo(CellBuffer target) {
+    Evaluation evaluation = state().differentiating();
+    boolean active = evaluation != null && parts.stream().anyMatch(part -> part.storage.contents().isActive());
+    through(bytes(), this::pack, (active ? target : target.passive())::unpack);
+    if (evaluation == null || !active) {
+      return;
+    }
+    long numbers = numbers();
+    if (evaluation.tangents > 0) {
+      through(numbers * evaluation.tangents * Double.BYTES, this::packTangents, dots -> target.unpackTangents(dots, numbers));
+    }
+    Recording recording = evaluation.recording;
+    if (recording != null) {
+      Source source = sent();
+      Target written = target.received(numbers);
+      recording.external(() -> through(numbers * recording.sweep().lanes() * Double.BYTES, written::take, source::add));
+    }
+  }
+
+  private CellBuffer passive() {
+    return new CellBuffer(parts, single, type.passive(), first, count);
+  }
+
+  private void through(long bytes, Consumer<MemorySegment> fill, Consumer<MemorySegment> use) {
+    Block block = state().rank.pool().take(bytes);
+    fill.accept(block.memory());
+    use.accept(block.memory());
+    block.release();
+  }
+}

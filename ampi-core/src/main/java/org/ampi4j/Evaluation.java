@@ -1,0 +1,155 @@
+package org.ampi4j;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import org.ampi4j.core.Contents;
+import org.ampi4j.core.Recording;
+import org.ampi4j.core.Strip;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a function on one rank, and the derivatives that its numbers have: none, tangents, a
+ * recording, or both for second order. It owns the arrays that are made while it lasts.
+ */
+final class Evaluation {
+  /** How many tangents each number carries. */
+  final int tangents;
+
+  final @Nullable Recording recording;
+
+  private final Thread thread = Thread.currentThread();
+  private final Set<Storage> made = new LinkedHashSet<>();
+  private final Set<Contents> active = new LinkedHashSet<>();
+  private int pauses;
+  private boolean ended;
+
+  /** The rank's thread while numbers get derivatives, else null: one comparison checks it all. */
+  private @Nullable Thread differentiator;
+
+  Evaluation(RankState owner, int tangents, boolean recorded) {
+    this.tangents = tangents;
+    recording = recorded ? new Recording(owner.chunks) : null;
+    update();
+  }
+
+  private void update() {
+    differentiator = !ended && pauses == 0 && (tangents > 0 || recording != null) ? thread : null;
+  }
+
+  boolean isDifferentiating() {
+    return differentiator == Thread.currentThread();
+  }
+
+  boolean isPaused() {
+    return pauses > 0;
+  }
+
+  /** Throws unless this thread may compute with its numbers. */
+  void requireCurrent() {
+    if (Thread.currentThread() != thread) {
+      throw new IllegalStateException("this Real belongs to another rank or thread; send it in a message");
+    }
+    if (ended) {
+      throw new IllegalStateException(
+          "this Real belongs to an evaluation or tape that has ended; Real.of(x.getReal()) keeps it as a constant");
+    }
+  }
+
+  void pause() {
+    pauses++;
+    update();
+  }
+
+  void resume() {
+    if (--pauses == 0 && recording != null) {
+      recording.endPause();
+    }
+    update();
+  }
+
+  void adopt(Storage storage) {
+    made.add(storage);
+  }
+
+  void disown(Storage storage) {
+    made.remove(storage);
+  }
+
+  /** Gives contents shadows, before something with a derivative is written to them. */
+  Contents activate(Contents contents) {
+    if (!contents.isActive()) {
+      contents.activate(recording == null ? 0 : recording.enrol(contents), tangents);
+      active.add(contents);
+    }
+    return contents;
+  }
+
+  /** Frees the tangents of contents whose array was released. */
+  void retire(Contents contents) {
+    if (active.remove(contents)) {
+      contents.deactivate();
+    }
+  }
+
+  /** Cuts the derivatives of cells that were overwritten by constants. */
+  void overwritten(Contents contents, Strip cells) {
+    if (!contents.isActive()) {
+      return;
+    }
+    for (int lane = 0; lane < tangents; lane++) {
+      cells.fill(contents.tangents().write(lane), 0);
+    }
+    if (recording != null && isPaused()) {
+      recording.overwrittenInPause(contents, cells);
+    } else if (recording != null) {
+      recording.overwritten(contents, cells);
+    }
+  }
+
+  /** A cell of active contents as a number. */
+  Real load(Contents contents, int cell, double value) {
+    int id = recording == null ? 0 : recording.scalars().load(contents, cell);
+    if (tangents == 0) {
+      return Real.recorded(this, value, id);
+    }
+    double[] dots = new double[tangents];
+    for (int lane = 0; lane < tangents; lane++) {
+      dots[lane] = contents.tangents().read(lane).getAtIndex(JAVA_DOUBLE, cell);
+    }
+    return Real.active(this, value, id, dots);
+  }
+
+  /** Gives a cell the derivatives of the number that was written to it. */
+  void store(Contents contents, int cell, Real number) {
+    if (number.isConstantIn(this) && !contents.isActive()) {
+      return;
+    }
+    var _ = activate(contents);
+    if (recording != null) {
+      recording.scalars().store(contents, cell, number.id(), number.slope());
+    }
+    for (int lane = 0; lane < tangents; lane++) {
+      contents.tangents().write(lane).setAtIndex(JAVA_DOUBLE, cell, number.tangent(lane));
+    }
+  }
+
+  /** A number that depends on nothing before it, with these tangents. */
+  Real fresh(double value, double[] dots) {
+    int id = recording == null ? 0 : recording.scalars().fresh();
+    return tangents == 0 ? Real.recorded(this, value, id) : Real.active(this, value, id, dots);
+  }
+
+  void end() {
+    ended = true;
+    update();
+    active.forEach(Contents::deactivate);
+    active.clear();
+    made.forEach(Storage::free);
+    made.clear();
+    if (recording != null) {
+      recording.clear();
+    }
+  }
+}

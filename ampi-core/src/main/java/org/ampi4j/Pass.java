@@ -1,0 +1,99 @@
+package org.ampi4j;
+
+import java.util.Objects;
+import org.ampi4j.core.Recording;
+import org.ampi4j.forward.Forward;
+import org.ampi4j.reverse.Reverse;
+import org.ampi4j.tangent.Bundled;
+import org.ampi4j.tangent.Shadowed;
+import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.Mode;
+import org.ampi4j.tape.record.Ledger;
+import org.ampi4j.tape.wire.Encoding;
+import org.ampi4j.tape.wire.Exchange;
+
+/** An evaluation that all ranks of a communicator make together, with the mode of its calls. */
+final class Pass implements AutoCloseable {
+  final Evaluation evaluation;
+
+  private final RankState state;
+  private final Communicator scope;
+  private final Ledger ledger = new Ledger();
+  private final Mode mode;
+
+  private Pass(Comm comm, String call, int tangents, boolean recorded, TangentMode transport) {
+    state = comm.state;
+    scope = comm.raw;
+    scope.requireUsable(call);
+    if (state.evaluation != null) {
+      throw new IllegalStateException(
+          scope.where(call) + ": an evaluation or tape is under way on this rank, and they do not nest");
+    }
+    evaluation = new Evaluation(state, tangents, recorded);
+    if (transport == TangentMode.SHADOWED) {
+      mode = new Shadowed(scope, tangents, ledger);
+    } else {
+      Exchange exchange = new Exchange(tangents == 0 ? Encoding.VALUES : new Bundled(tangents), ledger);
+      mode = evaluation.recording == null ? exchange : new Forward(exchange, evaluation.recording);
+    }
+    scope.retain();
+    state.evaluation = evaluation;
+    state.mode = mode;
+  }
+
+  static Pass plain(Comm comm, String call) {
+    return new Pass(comm, call, 0, false, TangentMode.BUNDLED);
+  }
+
+  static Pass tangent(Comm comm, String call, int lanes, TangentMode mode) {
+    return new Pass(comm, call, lanes, false, mode);
+  }
+
+  /** A recorded pass; with tangents, its reverse sweep is of second order. */
+  static Pass recorded(Comm comm, String call, int tangents) {
+    return new Pass(comm, call, tangents, true, TangentMode.BUNDLED);
+  }
+
+  Recording recording() {
+    return Objects.requireNonNull(evaluation.recording);
+  }
+
+  /**
+   * Ends the forward run on all ranks by checking that their calls match.
+   *
+   * @return whether any rank sent anything active
+   */
+  boolean check() {
+    if (mode instanceof Shadowed shadowed) {
+      shadowed.finish();
+    }
+    return ledger.check(scope, mode.exchange());
+  }
+
+  /** Sweeps a checked recording backwards, on all ranks. */
+  void reverse(int lanes) {
+    Reverse sweep = new Reverse(scope, lanes, evaluation.tangents > 0);
+    // A user's op runs again in the sweep, and must not add to the tape that is being read.
+    evaluation.pause();
+    try {
+      recording().reverse(lanes, sweep::reverse);
+      sweep.finish();
+    } finally {
+      evaluation.resume();
+    }
+  }
+
+  TapeStatistics statistics() {
+    Recording recording = recording();
+    return new TapeStatistics(recording.bytes(), recording.records(), recording.scalars().results());
+  }
+
+  @Override
+  public void close() {
+    mode.exchange().close();
+    state.evaluation = null;
+    state.mode = state.rank.plain();
+    evaluation.end();
+    scope.release();
+  }
+}

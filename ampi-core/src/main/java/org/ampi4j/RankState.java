@@ -1,0 +1,45 @@
+package org.ampi4j;
+
+import org.ampi4j.core.Chunks;
+import org.ampi4j.tape.Mode;
+import org.ampi4j.tape.wire.Rank;
+import org.jspecify.annotations.Nullable;
+
+/** What the library keeps for one rank, found through the rank's thread. */
+final class RankState {
+  static final ScopedValue<RankState> CURRENT = ScopedValue.newInstance();
+
+  final Rank rank;
+  final Thread thread = Thread.currentThread();
+  final Chunks chunks = new Chunks();
+
+  /** The evaluation under way. */
+  @Nullable Evaluation evaluation;
+
+  /** How calls are performed now. */
+  Mode mode;
+
+  RankState(Rank rank) {
+    this.rank = rank;
+    mode = rank.plain();
+  }
+
+  static RankState current(String call) {
+    if (!CURRENT.isBound()) {
+      throw new IllegalStateException(call + " works only inside Ampi.run, on a rank's own thread");
+    }
+    RankState state = CURRENT.get();
+    state.rank.requireThread(call);
+    return state;
+  }
+
+  /** The evaluation under way if what is computed now has derivatives; otherwise null. */
+  @Nullable Evaluation differentiating() {
+    return evaluation != null && evaluation.isDifferentiating() ? evaluation : null;
+  }
+
+  /** Whether recording is paused, so that every buffer travels passive. */
+  boolean isPaused() {
+    return evaluation != null && evaluation.isPaused();
+  }
+}

@@ -1,0 +1,84 @@
+package org.ampi4j.core;
+
+import java.util.Objects;
+import org.ampi4j.tape.wire.Pool;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The numbers of a storage, with their shadows. Records refer to contents, never to arrays, so
+ * swapping two arrays' contents needs no record, and a record outlives the release of the values.
+ */
+public final class Contents {
+  private final Pool pool;
+  private final int cells;
+  private final Planes values;
+  private @Nullable Planes tangents;
+  private @Nullable Planes adjoints;
+  private int index = -1;
+
+  public Contents(Pool pool, int cells, boolean zeroed) {
+    this.pool = pool;
+    this.cells = cells;
+    values = new Planes(pool, cells, 1, zeroed);
+  }
+
+  public int cells() {
+    return cells;
+  }
+
+  public Planes values() {
+    return values;
+  }
+
+  /** Whether anything with a derivative was written in the current evaluation. */
+  public boolean isActive() {
+    return index >= 0;
+  }
+
+  /** Its number among the active contents of a recording. */
+  public int index() {
+    return index;
+  }
+
+  /** The tangents of active contents, in an evaluation that has some. */
+  public Planes tangents() {
+    return Objects.requireNonNull(tangents);
+  }
+
+  /** The adjoints. They exist from their first use in a sweep until it passes the activation. */
+  public Planes adjoints(int lanes) {
+    if (adjoints == null) {
+      adjoints = new Planes(pool, cells, lanes, true);
+    }
+    return adjoints;
+  }
+
+  /** The adjoints, or null if they are all zero still. */
+  public @Nullable Planes adjointsIfAny() {
+    return adjoints;
+  }
+
+  public void activate(int index, int tangentLanes) {
+    this.index = index;
+    if (tangentLanes > 0) {
+      tangents = new Planes(pool, cells, tangentLanes, true);
+    }
+  }
+
+  public void dropAdjoints() {
+    if (adjoints != null) {
+      adjoints.release();
+      adjoints = null;
+    }
+  }
+
+  /** Makes it a constant again. */
+  public void deactivate() {
+    index = -1;
+    dropAdjoints();
+    if (tangents != null) {
+      tangents.release();
+      tangents = null;
+    }
+  }
+}

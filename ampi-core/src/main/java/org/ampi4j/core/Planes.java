@@ -1,0 +1,68 @@
+package org.ampi4j.core;
+
+import java.lang.foreign.MemorySegment;
+import org.ampi4j.tape.record.Recorder;
+import org.ampi4j.tape.wire.Block;
+import org.ampi4j.tape.wire.Pool;
+
+/**
+ * A storage's values, tangents or adjoints: one plane of doubles for each lane, in one block. A tape
+ * that needs them as they are shares the block, and the next writer then moves to a fresh one.
+ */
+public final class Planes {
+  private final Pool pool;
+  private final long planeBytes;
+  private final int lanes;
+  private Block block;
+
+  /** Planes of zeros or, unless {@code zeroed}, of arbitrary contents. */
+  public Planes(Pool pool, int cells, int lanes, boolean zeroed) {
+    this.pool = pool;
+    this.lanes = lanes;
+    planeBytes = (long) cells * Double.BYTES;
+    block = zeroed ? pool.zeros(planeBytes * lanes) : pool.take(planeBytes * lanes);
+  }
+
+  public int lanes() {
+    return lanes;
+  }
+
+  /** A plane, to read. */
+  public MemorySegment read(int lane) {
+    return lanes == 1 ? block.memory() : block.memory().asSlice(lane * planeBytes, planeBytes);
+  }
+
+  /** A plane, to change. Planes that were obtained earlier may no longer be current. */
+  public MemorySegment write(int lane) {
+    if (block.isShared()) {
+      Block old = moveOut();
+      block.memory().copyFrom(old.memory());
+    }
+    return read(lane);
+  }
+
+  /** Whether a tape holds the block. */
+  public boolean isFrozen() {
+    return block.isShared();
+  }
+
+  /** Has {@code tape} hold all planes as they are now, and gives their memory. */
+  public MemorySegment freeze(Recorder tape) {
+    if (!block.isShared()) {
+      tape.keep(block);
+    }
+    return block.memory();
+  }
+
+  /** Leaves a frozen block to the tape, and returns it; the caller fills the fresh one. */
+  public Block moveOut() {
+    Block old = block;
+    block = pool.take(planeBytes * lanes);
+    old.release();
+    return old;
+  }
+
+  public void release() {
+    block.release();
+  }
+}

@@ -1,0 +1,116 @@
+package org.ampi4j.core;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Moves numbers between a plane of a storage and a packed list. It covers {@code count} positions of
+ * a layout from {@code first}; in the list they are entry {@code part} of every {@code parts}.
+ */
+public record Strip(Layout layout, int first, int count, int part, int parts) {
+  /** All of a layout, and all of the list. */
+  public static Strip of(Layout layout) {
+    return new Strip(layout, 0, layout.length(), 0, 1);
+  }
+
+  private long entry(int position) {
+    return (long) position * parts + part;
+  }
+
+  public void read(MemorySegment plane, MemorySegment list) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, position) ->
+            copy(plane, cell, stride, list, entry(position), parts, length));
+  }
+
+  public void write(MemorySegment list, MemorySegment plane) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, position) ->
+            copy(list, entry(position), parts, plane, cell, stride, length));
+  }
+
+  private static void copy(
+      MemorySegment from, long a, long aStride, MemorySegment to, long b, long bStride, int length) {
+    if (aStride == 1 && bStride == 1 && length > 1) {
+      MemorySegment.copy(from, a * Double.BYTES, to, b * Double.BYTES, (long) length * Double.BYTES);
+      return;
+    }
+    for (int i = 0; i < length; i++) {
+      double value = from.getAtIndex(JAVA_DOUBLE_UNALIGNED, a + i * aStride);
+      to.setAtIndex(JAVA_DOUBLE_UNALIGNED, b + i * bStride, value);
+    }
+  }
+
+  public void add(MemorySegment list, MemorySegment plane) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, position) -> {
+          if (stride == 1 && parts == 1) {
+            for (long i = 0; i < length; i++) {
+              add(list, position + i, plane, cell + i);
+            }
+          } else {
+            for (int i = 0; i < length; i++) {
+              add(list, entry(position + i), plane, cell + (long) i * stride);
+            }
+          }
+        });
+  }
+
+  private static void add(MemorySegment list, long entry, MemorySegment plane, long cell) {
+    double sum = plane.getAtIndex(JAVA_DOUBLE, cell) + list.getAtIndex(JAVA_DOUBLE_UNALIGNED, entry);
+    plane.setAtIndex(JAVA_DOUBLE, cell, sum);
+  }
+
+  public void fill(MemorySegment plane, double value) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, _) -> {
+          if (stride == 1 && length > 1 && Double.doubleToRawLongBits(value) == 0) {
+            plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES).fill((byte) 0);
+          } else {
+            for (int i = 0; i < length; i++) {
+              plane.setAtIndex(JAVA_DOUBLE, cell + (long) i * stride, value);
+            }
+          }
+        });
+  }
+
+  public void readFloats(MemorySegment plane, MemorySegment list) {
+    forEachCell(
+        (cell, position) ->
+            list.setAtIndex(JAVA_FLOAT_UNALIGNED, entry(position), (float) plane.getAtIndex(JAVA_DOUBLE, cell)));
+  }
+
+  public void writeFloats(MemorySegment list, MemorySegment plane) {
+    forEachCell(
+        (cell, position) ->
+            plane.setAtIndex(JAVA_DOUBLE, cell, list.getAtIndex(JAVA_FLOAT_UNALIGNED, entry(position))));
+  }
+
+  /** Takes a cell and its position in the strip. */
+  @FunctionalInterface
+  public interface CellVisitor {
+    void visit(int cell, int position);
+  }
+
+  public void forEachCell(CellVisitor visitor) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, position) -> {
+          for (int i = 0; i < length; i++) {
+            visitor.visit(cell + i * stride, position + i);
+          }
+        });
+  }
+}

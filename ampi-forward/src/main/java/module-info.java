@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Performs calls and records them. */
+@NullMarked
+module org.ampi4j.forward {
+  requires transitive org.ampi4j.tape;
+
+  exports org.ampi4j.forward to
+      org.ampi4j;
+}

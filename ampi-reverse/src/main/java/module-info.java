@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Interprets recorded calls backwards. */
+@NullMarked
+module org.ampi4j.reverse {
+  requires transitive org.ampi4j.tape;
+
+  exports org.ampi4j.reverse to
+      org.ampi4j;
+}

@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Performs calls with tangents: bundled with the values, or in shadow messages. */
+@NullMarked
+module org.ampi4j.tangent {
+  requires transitive org.ampi4j.tape;
+
+  exports org.ampi4j.tangent to
+      org.ampi4j;
+}

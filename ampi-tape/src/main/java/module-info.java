@@ -1,0 +1,28 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Calls, how they are performed, their records, and the interface to an AD tool. */
+@NullMarked
+module org.ampi4j.tape {
+  requires transitive org.ampi4j.transport;
+
+  exports org.ampi4j.tape to
+      org.ampi4j.forward,
+      org.ampi4j.reverse,
+      org.ampi4j.tangent,
+      org.ampi4j;
+  exports org.ampi4j.tape.record to
+      org.ampi4j.forward,
+      org.ampi4j.reverse,
+      org.ampi4j.tangent,
+      org.ampi4j;
+  exports org.ampi4j.tape.schedule to
+      org.ampi4j.forward,
+      org.ampi4j.reverse,
+      org.ampi4j.tangent,
+      org.ampi4j;
+  exports org.ampi4j.tape.wire to
+      org.ampi4j.forward,
+      org.ampi4j.reverse,
+      org.ampi4j.tangent,
+      org.ampi4j;
+}

@@ -1,0 +1,37 @@
+package org.ampi4j.tape.record;
+
+import java.util.List;
+import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.Outcome;
+import org.ampi4j.tape.ReverseBuffer.Source;
+import org.ampi4j.tape.ReverseBuffer.Target;
+import org.ampi4j.tape.schedule.Schedule;
+import org.ampi4j.tape.wire.Block;
+import org.jspecify.annotations.Nullable;
+
+/** A record on the tape. It says what happened, not what was asked for. */
+public sealed interface Call {
+  /** A send has read its buffer. Its completion changes no data, so it has no record. */
+  record SendStarted(Communicator comm, Outcome message, Source source) implements Call {}
+
+  /** A receive has written {@code actives} active numbers. Its start has no record. */
+  record ReceiveCompleted(Communicator comm, Outcome message, long actives, Target target)
+      implements Call {}
+
+  /** A collective has read its inputs; a passive one has no source. */
+  record CollectiveStarted(Ran ran, List<@Nullable Source> inputs) implements Call {}
+
+  /**
+   * A collective has written its outputs.
+   *
+   * @param operands by slot, the messages that a nonlinear op combined
+   */
+  record CollectiveCompleted(Ran ran, List<@Nullable Target> outputs, List<@Nullable Block> operands)
+      implements Call {}
+
+  /** Local work with a reverse rule of its own, such as a kernel. */
+  record External(Runnable reverse) implements Call {}
+
+  /** A collective that ran, as the {@code sequence}-th on its communicator. */
+  record Ran(String signature, Communicator comm, long sequence, Schedule schedule) {}
+}

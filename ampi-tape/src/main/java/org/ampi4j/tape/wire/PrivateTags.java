@@ -1,0 +1,63 @@
+package org.ampi4j.tape.wire;
+
+import java.util.BitSet;
+
+/**
+ * Shares out the 23 bits of tag on a communicator's private duplicate. Each collective has a tag of
+ * its own, so collectives and their adjoints may go on in any order.
+ */
+public final class PrivateTags {
+  /** Tags up to this one are the transport's, for making links. */
+  public static final int MAX_CREATION_TAG = (1 << 15) - 1;
+
+  /** The most collectives that can be open at once on one communicator. */
+  static final int MAX_OPEN = 1 << 14;
+
+  static final int COURIER = 1 << 16;
+  static final int HOUSEKEEPING = COURIER + 1;
+
+  private static final int COLLECTIVE = 1 << 22;
+  private static final int ADJOINT = 1 << 21;
+  private static final int MARK_BITS = 7;
+
+  private final BitSet open = new BitSet();
+  private long collectives;
+  private long couriers;
+
+  /** The tag on which the members of a new communicator meet. */
+  public static int meeting(int creationTag) {
+    return MAX_CREATION_TAG + 1 + creationTag;
+  }
+
+  /** The tag of a collective. Calls that differ in {@code mark} mostly do not match each other. */
+  static int collective(long sequence, long mark) {
+    return COLLECTIVE | slot(sequence) << MARK_BITS | (int) (mark & ((1 << MARK_BITS) - 1));
+  }
+
+  /** The tag of a collective's adjoint in the given sweep. */
+  public static int adjoint(long sequence, long sweep) {
+    return ADJOINT | collective(sequence, sweep);
+  }
+
+  private static int slot(long sequence) {
+    return (int) (sequence % MAX_OPEN);
+  }
+
+  boolean canOpen() {
+    return !open.get(slot(collectives));
+  }
+
+  /** The sequence number of the next collective. */
+  long open() {
+    open.set(slot(collectives));
+    return collectives++;
+  }
+
+  void close(long sequence) {
+    open.clear(slot(sequence));
+  }
+
+  long nextCourier() {
+    return ++couriers;
+  }
+}

@@ -1,0 +1,184 @@
+package org.ampi4j.tape.wire;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.Operation;
+import org.ampi4j.tape.Outcome;
+import org.ampi4j.transport.Endpoint;
+import org.ampi4j.transport.Transfer;
+import org.ampi4j.types.AmpiException;
+import org.ampi4j.types.Registry;
+import org.jspecify.annotations.Nullable;
+
+/** What one rank owns, and the one place where it waits. Every wait advances all open schedules. */
+public final class Rank {
+  /** Work that goes on whenever the rank waits. */
+  public interface Task {
+    /** Does what it can without blocking, and says whether it is done. */
+    boolean advance();
+  }
+
+  private record Detached(Transfer transfer, Block block) {}
+
+  private final Endpoint endpoint;
+  private final Thread thread = Thread.currentThread();
+  private final Pool pool = new Pool();
+  private final Registry registry = new Registry();
+  private final Claims claims = new Claims();
+  private final List<Task> tasks = new ArrayList<>();
+  private final ArrayDeque<Detached> derivatives = new ArrayDeque<>();
+  private final ArrayDeque<Detached> buffered = new ArrayDeque<>();
+  private final Set<Communicator> communicators = new LinkedHashSet<>();
+  private final Exchange plain = new Exchange(Encoding.VALUES, null);
+  private int ids;
+  private boolean abandoned;
+  private boolean ended;
+
+  /** The rank of the calling thread. */
+  public Rank(Endpoint endpoint) {
+    this.endpoint = endpoint;
+  }
+
+  public Endpoint endpoint() {
+    return endpoint;
+  }
+
+  public Pool pool() {
+    return pool;
+  }
+
+  public Registry registry() {
+    return registry;
+  }
+
+  public Claims claims() {
+    return claims;
+  }
+
+  /** The mode that moves values and keeps no account. */
+  public Exchange plain() {
+    return plain;
+  }
+
+  /** A number that no rank of the job has given before. */
+  public long freshId() {
+    return (long) endpoint.world().rank() << 32 | ++ids;
+  }
+
+  /** Throws unless the rank is still running, and on the calling thread. */
+  public void requireThread(String call) {
+    if (ended || Thread.currentThread() != thread) {
+      throw new IllegalStateException(
+          "%s: this belongs to rank %d, %s"
+              .formatted(
+                  call,
+                  endpoint.world().rank(),
+                  ended ? "which has ended" : "and only that rank's own thread may use it"));
+    }
+  }
+
+  /** Has {@code comm} freed when the rank ends. */
+  public Communicator remember(Communicator comm) {
+    communicators.add(comm);
+    return comm;
+  }
+
+  public void forget(Communicator comm) {
+    communicators.remove(comm);
+  }
+
+  /** Starts a task. */
+  public void launch(Task task) {
+    if (!task.advance()) {
+      tasks.add(task);
+    }
+  }
+
+  /** Advances all tasks. None depends on another of the same rank but through a message. */
+  public void advance() {
+    if (!tasks.isEmpty()) {
+      tasks.removeIf(Task::advance);
+    }
+  }
+
+  /** Returns once {@code done} holds. */
+  public void await(BooleanSupplier done, Supplier<String> waitingFor) {
+    if (!done.getAsBoolean()) {
+      endpoint.await(
+          () -> {
+            advance();
+            return done.getAsBoolean();
+          },
+          waitingFor);
+    }
+  }
+
+  /** Waits until {@code poll} gives something. */
+  public <T> T awaitValue(Supplier<@Nullable T> poll, Supplier<String> waitingFor) {
+    AtomicReference<@Nullable T> found = new AtomicReference<>();
+    await(
+        () -> {
+          found.setPlain(poll.get());
+          return found.getPlain() != null;
+        },
+        waitingFor);
+    return Objects.requireNonNull(found.getPlain());
+  }
+
+  /** Waits for a call and finishes it. */
+  public Outcome complete(Operation operation) {
+    await(operation::isReady, operation::describe);
+    return operation.finish();
+  }
+
+  /** Lets a derivative's send go on unwatched, and releases its block when it is complete. */
+  public void detach(Transfer send, Block block) {
+    derivatives.add(new Detached(send, block));
+    reap(derivatives);
+  }
+
+  /** As {@link #detach}, for a buffered send, whose receive the program may put off for long. */
+  void detachBuffered(Transfer send, Block block) {
+    buffered.add(new Detached(send, block));
+    reap(buffered);
+  }
+
+  /** Waits until all derivatives have left. */
+  public void flush() {
+    await(() -> reap(derivatives), () -> "its adjoints to be received");
+  }
+
+  private static boolean reap(ArrayDeque<Detached> sends) {
+    while (!sends.isEmpty() && sends.getFirst().transfer.test()) {
+      sends.removeFirst().block.release();
+    }
+    return sends.isEmpty();
+  }
+
+  /** Notes that a request was left open for good, so the transport may still use its memory. */
+  void abandoned() {
+    abandoned = true;
+  }
+
+  /** Ends a rank whose program has returned. */
+  public void end() {
+    String open = plain.describeOpen();
+    if (open != null) {
+      throw new AmpiException("the program ended with %s still open; wait for it".formatted(open));
+    }
+    await(() -> reap(buffered), () -> "its buffered sends to be received, before it ends");
+    List.copyOf(communicators).forEach(Communicator::free);
+    ended = true;
+    if (!abandoned && tasks.isEmpty() && reap(derivatives)) {
+      pool.close();
+    }
+  }
+}
