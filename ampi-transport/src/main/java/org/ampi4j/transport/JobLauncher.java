@@ -1,0 +1,45 @@
+package org.ampi4j.transport;
+
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** What the environment says about {@code mpirun}, {@code mpiexec} or {@code srun}. */
+final class JobLauncher {
+  private JobLauncher() {}
+
+  /** The number of processes that the launcher says it started. */
+  static Optional<String> size() {
+    // Slurm comes last, since mpirun may use srun to start its daemons. Batch scripts lack it.
+    return first("OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS");
+  }
+
+  static boolean startedThisProcess() {
+    return size().or(() -> first("PMIX_RANK", "PMI_RANK")).isPresent();
+  }
+
+  static boolean isOfMpichFamily() {
+    return first("OMPI_COMM_WORLD_SIZE").isEmpty() && first("PMI_SIZE").isPresent();
+  }
+
+  /** The {@code lib} folder of the installation that the user's {@code mpirun} belongs to. */
+  static Optional<Path> libraryFolder() {
+    String name = first("AMPI_MPIRUN").orElse("mpirun");
+    return Stream.of(first("PATH").orElse("").split(File.pathSeparator, -1))
+        .map(folder -> name.contains("/") ? Path.of(name) : Path.of(folder, name))
+        .filter(Files::isExecutable)
+        .findFirst()
+        .map(program -> program.toAbsolutePath().resolveSibling("../lib").normalize());
+  }
+
+  static Optional<String> first(String... variables) {
+    return Stream.of(variables)
+        .map(System::getenv)
+        .filter(Objects::nonNull)
+        .filter(value -> !value.isEmpty())
+        .findFirst();
+  }
+}

@@ -1,0 +1,200 @@
+package org.ampi4j.transport;
+
+import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static org.ampi4j.transport.DynamicLoader.unchecked;
+import static org.ampi4j.transport.Mpi.LIBRARY;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * MPI's point-to-point calls for one rank. Constant method handles and reused memory for their
+ * results make each a plain call of C.
+ */
+final class MessageCalls {
+  private static final MethodHandle ISEND = LIBRARY.function("MPI_Isend", "pihiihp");
+  private static final MethodHandle ISSEND = LIBRARY.function("MPI_Issend", "pihiihp");
+  private static final MethodHandle IRECV = LIBRARY.function("MPI_Irecv", "pihiihp");
+  private static final MethodHandle IMRECV = LIBRARY.function("MPI_Imrecv", "pihpp");
+  private static final MethodHandle IPROBE = LIBRARY.function("MPI_Iprobe", "iihpp");
+  private static final MethodHandle IMPROBE = LIBRARY.function("MPI_Improbe", "iihppp");
+  private static final MethodHandle TEST = LIBRARY.function("MPI_Test", "ppp");
+  private static final MethodHandle ELEMENTS = LIBRARY.function("MPI_Get_elements_x", "php");
+
+  private static final int ANY_SOURCE = (int) LIBRARY.value(Constant.MPI_ANY_SOURCE);
+  private static final int ANY_TAG = (int) LIBRARY.value(Constant.MPI_ANY_TAG);
+  private static final long SOURCE_OFFSET = LIBRARY.value(Constant.SOURCE_OFFSET);
+  private static final long TAG_OFFSET = LIBRARY.value(Constant.TAG_OFFSET);
+
+  /** MPI counts in ints, so a longer buffer is one element of a type with blocks of this size. */
+  private static final int BLOCK_BYTES = 1 << 30;
+
+  final SelfSends toSelf = new SelfSends(this);
+  private final MemorySegment request = Mpi.cell();
+  private final MemorySegment message = Mpi.cell();
+  private final MemorySegment answer = Mpi.cell();
+  private final MemorySegment status =
+      Arena.ofAuto().allocate(LIBRARY.value(Constant.STATUS_BYTES), Long.BYTES);
+
+  Transfer send(MemorySegment data, int destination, int tag, long comm, boolean synchronous) {
+    int count = count(data);
+    long type = type(data);
+    int code;
+    try {
+      code =
+          synchronous
+              ? (int) ISSEND.invokeExact(data, count, type, destination, tag, comm, request)
+              : (int) ISEND.invokeExact(data, count, type, destination, tag, comm, request);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return started(code, synchronous ? "MPI_Issend" : "MPI_Isend", type, data, false);
+  }
+
+  Transfer receive(MemorySegment into, int source, int tag, long comm) {
+    long type = type(into);
+    int code;
+    try {
+      code =
+          (int) IRECV.invokeExact(into, count(into), type, source(source), tag(tag), comm, request);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return started(code, "MPI_Irecv", type, into, true);
+  }
+
+  private Transfer receiveClaimed(MemorySegment into, long claimed) {
+    long type = type(into);
+    Mpi.putHandle(message, claimed);
+    int code;
+    try {
+      code = (int) IMRECV.invokeExact(into, count(into), type, message, request);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return started(code, "MPI_Imrecv", type, into, true);
+  }
+
+  private Transfer started(
+      int code, String function, long type, MemorySegment buffer, boolean receives) {
+    if (type != Mpi.BYTE) {
+      Mpi.callOn("MPI_Type_free", type);
+    }
+    Mpi.check(code, function);
+    return new NativeTransfer(this, Mpi.handleIn(request), buffer, receives);
+  }
+
+  /** Tests a request, and tells {@code transfer} if it is complete. */
+  void test(long handle, NativeTransfer transfer) {
+    Mpi.putHandle(request, handle);
+    int code;
+    try {
+      code = (int) TEST.invokeExact(request, answer, status);
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    if (code != 0 && !(transfer.receives && Mpi.isTruncation(code))) {
+      transfer.failed(code);
+    } else if (code != 0) {
+      transfer.received(statusSource(), statusTag(), Envelope.TRUNCATED);
+    } else if (answeredYes()) {
+      if (transfer.receives) {
+        transfer.received(statusSource(), statusTag(), statusBytes());
+      } else {
+        transfer.sent();
+      }
+    }
+  }
+
+  @Nullable Envelope probe(int source, int tag, long comm) {
+    try {
+      Mpi.check(
+          (int) IPROBE.invokeExact(source(source), tag(tag), comm, answer, status), "MPI_Iprobe");
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return answeredYes() ? envelope() : null;
+  }
+
+  @Nullable Matched claim(int source, int tag, long comm) {
+    try {
+      int code = (int) IMPROBE.invokeExact(source(source), tag(tag), comm, answer, message, status);
+      Mpi.check(code, "MPI_Improbe");
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return answeredYes() ? new Claimed(this, Mpi.handleIn(message), envelope()) : null;
+  }
+
+  private record Claimed(MessageCalls calls, long handle, Envelope envelope) implements Matched {
+    @Override
+    public Transfer receive(MemorySegment into) {
+      return calls.receiveClaimed(into, handle);
+    }
+  }
+
+  private boolean answeredYes() {
+    return answer.get(JAVA_INT, 0) != 0;
+  }
+
+  private Envelope envelope() {
+    return new Envelope(statusSource(), statusTag(), statusBytes());
+  }
+
+  private int statusSource() {
+    return status.get(JAVA_INT, SOURCE_OFFSET);
+  }
+
+  private int statusTag() {
+    return status.get(JAVA_INT, TAG_OFFSET);
+  }
+
+  private long statusBytes() {
+    try {
+      Mpi.check((int) ELEMENTS.invokeExact(status, Mpi.BYTE, answer), "MPI_Get_elements_x");
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    return answer.get(JAVA_LONG, 0);
+  }
+
+  private static int source(int source) {
+    return source == Link.ANY_SOURCE ? ANY_SOURCE : source;
+  }
+
+  private static int tag(int tag) {
+    return tag == Link.ANY_TAG ? ANY_TAG : tag;
+  }
+
+  private static int count(MemorySegment buffer) {
+    return buffer.byteSize() <= BLOCK_BYTES ? (int) buffer.byteSize() : 1;
+  }
+
+  private static long type(MemorySegment buffer) {
+    return buffer.byteSize() <= BLOCK_BYTES ? Mpi.BYTE : longType(buffer.byteSize());
+  }
+
+  private static long longType(long bytes) {
+    long[] starts = new long[Math.toIntExact(Math.ceilDiv(bytes, BLOCK_BYTES))];
+    Arrays.setAll(starts, block -> (long) block * BLOCK_BYTES);
+    int[] lengths =
+        Arrays.stream(starts)
+            .mapToInt(start -> (int) Math.min(BLOCK_BYTES, bytes - start))
+            .toArray();
+    Arena arena = Arena.ofAuto();
+    long type =
+        Mpi.askHandle(
+            "MPI_Type_create_hindexed",
+            "ipph",
+            starts.length,
+            arena.allocateFrom(JAVA_INT, lengths),
+            arena.allocateFrom(JAVA_LONG, starts),
+            Mpi.BYTE);
+    Mpi.callOn("MPI_Type_commit", type);
+    return type;
+  }
+}

@@ -1,0 +1,121 @@
+package org.ampi4j.transport;
+
+import static java.lang.foreign.MemorySegment.NULL;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.locks.LockSupport;
+import org.ampi4j.types.AmpiException;
+
+/**
+ * This process's life in an MPI job. Before each body and before finalising, the processes vote on
+ * which of the two comes next, so that none waits for ever for one that has left.
+ */
+final class NativeJob {
+  /** A launcher drops the output that it has not yet read when a job aborts. */
+  private static final Duration LAST_WORDS = Duration.ofMillis(200);
+
+  /** MPI is to be finalised by the thread that initialised it, and a caller's may be gone. */
+  private final ExecutorService mainThread =
+      Executors.newSingleThreadExecutor(Thread.ofPlatform().name("MPI main").daemon().factory());
+
+  /** Held while a body runs, and for good once the JVM exits. */
+  private final Semaphore idle = new Semaphore(1);
+
+  private final NativeEndpoint endpoint;
+
+  NativeJob() {
+    boolean ours = Mpi.askInt("MPI_Initialized", "") == 0;
+    if (ours) {
+      onMainThread(NativeJob::initialise);
+    }
+    checkLauncher();
+    endpoint = new NativeEndpoint(Mpi.COMM_WORLD);
+    if (ours) {
+      Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "MPI exit"));
+    }
+  }
+
+  private static void initialise() {
+    int wanted = (int) Mpi.LIBRARY.value(Constant.MPI_THREAD_SERIALIZED);
+    if (Mpi.askInt("MPI_Init_thread", "ppi", NULL, NULL, wanted) < wanted) {
+      throw new AmpiException(Mpi.LIBRARY.file + " was built without MPI_THREAD_SERIALIZED");
+    }
+    Mpi.call("MPI_Comm_set_errhandler", "hh", Mpi.COMM_WORLD, Mpi.ERRORS_RETURN);
+    Mpi.call("MPI_Comm_set_errhandler", "hh", Mpi.COMM_SELF, Mpi.ERRORS_RETURN);
+  }
+
+  /** Under a foreign launcher each process would quietly solve the whole problem on its own. */
+  private static void checkLauncher() {
+    String launched = JobLauncher.size().orElse("1");
+    if (Mpi.askInt("MPI_Comm_size", "h", Mpi.COMM_WORLD) == 1 && !launched.equals("1")) {
+      throw new AmpiException(
+          ("the launcher started %s processes, but %s (%s) makes each rank 0 of 1. Use that"
+                  + " library's own mpirun, or set AMPI_MPI_LIBRARY to the launcher's library.")
+              .formatted(launched, Mpi.LIBRARY.file, Mpi.LIBRARY.version()));
+    }
+  }
+
+  private void onMainThread(Runnable work) {
+    try {
+      CompletableFuture.runAsync(work, mainThread).join();
+    } catch (CompletionException e) {
+      throw new AmpiException(String.valueOf(e.getCause()), e);
+    }
+  }
+
+  void run(RankBody body) {
+    if (!idle.tryAcquire()) {
+      throw new IllegalStateException(
+          "this process is already running as an MPI rank, or exiting; runs cannot overlap");
+    }
+    try {
+      long left = endpoint.countVotes(false, "all processes to start this run");
+      if (left > 0) {
+        throw new AmpiException(
+            left + " of the processes exited instead of starting this run, which all must join");
+      }
+      body.run(endpoint);
+    } catch (Throwable cause) {
+      abort(cause);
+    }
+    idle.release();
+  }
+
+  /** Finalising would wait for ranks that wait for this one. */
+  private void abort(Throwable cause) {
+    try {
+      StringWriter trace = new StringWriter();
+      cause.printStackTrace(new PrintWriter(trace));
+      System.out.flush();
+      System.err.print("rank " + endpoint.world().rank() + ": " + trace);
+      System.err.flush();
+      Thread.interrupted();
+      LockSupport.parkNanos(LAST_WORDS.toNanos());
+      Mpi.call("MPI_Abort", "hi", Mpi.COMM_WORLD, 1);
+    } finally {
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  /** A process that exits without finalising makes its launcher end the job. */
+  private void exit() {
+    if (idle.tryAcquire()) {
+      onMainThread(
+          () -> {
+            // After a split vote the others abort. Leaving first could cut off their message.
+            if (endpoint.countVotes(true, "all processes to exit") == endpoint.world().size()) {
+              Mpi.call("MPI_Finalize", "");
+            } else {
+              LockSupport.parkNanos(LAST_WORDS.multipliedBy(10).toNanos());
+            }
+          });
+    }
+  }
+}

@@ -1,0 +1,65 @@
+package org.ampi4j.transport;
+
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
+
+/** An {@code MPI_Request}. */
+final class NativeTransfer implements Transfer {
+  final boolean receives;
+  private final MessageCalls calls;
+  private final long request;
+
+  /** Null once the transfer is complete. Until then it keeps the memory from being collected. */
+  private @Nullable MemorySegment buffer;
+
+  private int error;
+  private int source;
+  private int tag;
+  private long bytes;
+
+  NativeTransfer(MessageCalls calls, long request, MemorySegment buffer, boolean receives) {
+    this.calls = calls;
+    this.request = request;
+    this.buffer = buffer;
+    this.receives = receives;
+  }
+
+  static Transfer alreadySent(MessageCalls calls) {
+    NativeTransfer transfer = new NativeTransfer(calls, 0, MemorySegment.NULL, false);
+    transfer.sent();
+    return transfer;
+  }
+
+  @Override
+  public boolean test() {
+    // MPI frees a request that failed, so it must not be tested again.
+    if (buffer != null && error == 0) {
+      calls.test(request, this);
+    }
+    Mpi.check(error, "MPI_Test");
+    return buffer == null;
+  }
+
+  void sent() {
+    buffer = null;
+  }
+
+  void received(int source, int tag, long bytes) {
+    this.source = source;
+    this.tag = tag;
+    this.bytes = bytes;
+    buffer = null;
+  }
+
+  void failed(int code) {
+    error = code;
+  }
+
+  @Override
+  public Envelope envelope() {
+    if (buffer != null || !receives) {
+      throw new IllegalStateException("only a complete receive has an envelope");
+    }
+    return new Envelope(source, tag, bytes);
+  }
+}
