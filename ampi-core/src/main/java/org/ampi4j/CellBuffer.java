@@ -3,6 +3,7 @@ package org.ampi4j;
 import static org.ampi4j.tape.wire.Encoding.plane;
 
 import java.lang.foreign.MemorySegment;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -121,8 +122,20 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
 
   @Override
   public boolean isDistinct() {
-    Strip cells = strip(0, numbers());
-    return cells.layout().isDistinct(cells.first(), cells.count());
+    for (int part = 0; part < parts.size(); part++) {
+      Strip cells = strip(part, numbers());
+      if (!cells.layout().isDistinct(cells.first(), cells.count())) {
+        return false;
+      }
+    }
+    if (parts.size() == 1 || !parts.getFirst().storage.equals(parts.getLast().storage)) {
+      return true;
+    }
+    BitSet real = new BitSet();
+    BitSet imaginary = new BitSet();
+    strip(0, numbers()).forEachCell((cell, _) -> real.set(cell));
+    strip(1, numbers()).forEachCell((cell, _) -> imaginary.set(cell));
+    return !real.intersects(imaginary);
   }
 
   @Override

@@ -1,6 +1,8 @@
 package org.ampi4j;
 
+import java.lang.foreign.MemorySegment;
 import java.util.Objects;
+import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.core.Recording;
 import org.ampi4j.forward.Forward;
 import org.ampi4j.reverse.Reverse;
@@ -56,6 +58,23 @@ final class Pass implements AutoCloseable {
 
   Recording recording() {
     return Objects.requireNonNull(evaluation.recording);
+  }
+
+  /** Makes an array's cells independent variables; a sweep leaves their adjoints in {@code into}. */
+  void input(RealArray array, double[] into) {
+    ReverseBuffer.Target target = CellBuffer.of(array).received(array.length());
+    recording().external(() -> target.take(MemorySegment.ofArray(into)));
+  }
+
+  /** Has a sweep add {@code seeds} to the adjoints of a buffer's numbers as they are now. */
+  void output(ReverseBuffer numbers, double[] seeds) {
+    ReverseBuffer.Source source = numbers.sent();
+    recording().external(() -> source.add(MemorySegment.ofArray(seeds)));
+  }
+
+  /** One number as a buffer. */
+  FieldBuffer buffer(Real number) {
+    return new FieldBuffer(new Fields(new Real[] {number}), evaluation);
   }
 
   /**

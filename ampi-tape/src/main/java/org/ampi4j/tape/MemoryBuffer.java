@@ -47,6 +47,11 @@ public final class MemoryBuffer implements Buffer {
     return type.runs(count);
   }
 
+  /** All the memory that it was given. */
+  public MemorySegment memory() {
+    return memory;
+  }
+
   @Override
   public Datatype type() {
     return type;

@@ -1,7 +1,12 @@
 package org.ampi4j.tape;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.SplittableRandom;
+import org.ampi4j.tape.wire.Housekeeping;
+import org.ampi4j.types.AmpiException;
+import org.ampi4j.types.Reduction;
 
 /**
  * One rank's neighbours, in the order of the blocks of a neighbourhood collective.
@@ -17,6 +22,28 @@ public record Topology(List<Integer> sources, List<Integer> destinations, boolea
       neighbours.add(grid.shifted(rank, axis, 1));
     }
     return new Topology(neighbours, neighbours, true);
+  }
+
+  /** The edges of a graph, once all ranks have checked that both ends of each one list it. */
+  public static Topology agreed(Arguments check, int[] sources, int[] destinations) {
+    Communicator comm = check.comm();
+    long[] balance = {0};
+    for (int source : sources) {
+      check.member("source", source);
+      balance[0] -= edgeHash(source, comm.rank());
+    }
+    for (int destination : destinations) {
+      check.member("destination", destination);
+      balance[0] += edgeHash(comm.rank(), destination);
+    }
+    if (Housekeeping.allReduce(comm, check.call(), Reduction.SUM, balance)[0] != 0) {
+      throw new AmpiException(comm.where(check.call()) + ": an edge is listed at only one of its two ends");
+    }
+    return new Topology(Arrays.stream(sources).boxed().toList(), Arrays.stream(destinations).boxed().toList(), false);
+  }
+
+  private static long edgeHash(int from, int to) {
+    return new SplittableRandom((long) from << 32 | to).nextLong();
   }
 
   /**

@@ -2,7 +2,9 @@ package org.ampi4j.types;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
@@ -295,6 +297,22 @@ public final class Datatype {
       found = run.primitive;
     }
     return found;
+  }
+
+  /**
+   * Whether a message of this type is a whole number of messages of {@code element}, or of its passive
+   * form.
+   */
+  public boolean repeats(Datatype element) {
+    List<Primitive> pattern = (actives == 0 ? element.passive : element).primitives();
+    List<Primitive> mine = primitives();
+    return !pattern.isEmpty()
+        && mine.size() % pattern.size() == 0
+        && IntStream.range(0, mine.size()).allMatch(k -> mine.get(k) == pattern.get(k % pattern.size()));
+  }
+
+  List<Primitive> primitives() {
+    return runs.stream().flatMap(run -> Collections.nCopies((int) run.length, run.primitive).stream()).toList();
   }
 
   boolean derived() {

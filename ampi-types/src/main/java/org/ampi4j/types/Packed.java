@@ -56,12 +56,16 @@ final class Packed {
     Primitive primitive = primitive(at);
     for (long i = 0, end = bytes(at); i < end; i += primitive.size()) {
       long value = op.applyAsLong(integer(primitive, at.left(), i), integer(primitive, at.right(), i));
-      switch (primitive) {
-        case CHAR, SHORT -> to.set(JAVA_SHORT_UNALIGNED, i, (short) value);
-        case INT -> to.set(JAVA_INT_UNALIGNED, i, (int) value);
-        case LONG -> to.set(JAVA_LONG_UNALIGNED, i, value);
-        default -> to.set(JAVA_BYTE, i, (byte) value);
-      }
+      setInteger(primitive, to, i, value);
+    }
+  }
+
+  static void setInteger(Primitive primitive, MemorySegment to, long offset, long value) {
+    switch (primitive) {
+      case CHAR, SHORT -> to.set(JAVA_SHORT_UNALIGNED, offset, (short) value);
+      case INT -> to.set(JAVA_INT_UNALIGNED, offset, (int) value);
+      case LONG -> to.set(JAVA_LONG_UNALIGNED, offset, value);
+      default -> to.set(JAVA_BYTE, offset, (byte) value);
     }
   }
 

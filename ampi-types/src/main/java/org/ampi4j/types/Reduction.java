@@ -21,6 +21,15 @@ public interface Reduction {
   Reduction BOR = new Logic("BOR", false, (a, b) -> a | b);
   Reduction BXOR = new Logic("BXOR", false, (a, b) -> a ^ b);
 
+  /**
+   * The op that applies a hand-written rule to each {@code element} of a buffer.
+   *
+   * @throws IllegalArgumentException if the element is empty, or holds a long, which no double can
+   */
+  static Reduction of(String name, Datatype element, OpRule rule) {
+    return new RuleReduction(name, element, rule);
+  }
+
   /** Its name, the same on every rank. */
   String name();
 

@@ -29,6 +29,13 @@ public final class Housekeeping {
     return values;
   }
 
+  /** The greatest of each of {@code values} over all ranks, in place; a NaN wins. */
+  public static double[] max(Communicator comm, String purpose, double... values) {
+    Buffer buffer = new MemoryBuffer(MemorySegment.ofArray(values), 0, values.length, Datatype.DOUBLE);
+    run(comm, purpose, Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, Reduction.MAX));
+    return values;
+  }
+
   /** Every rank's {@code mine}; they are equally long. */
   public static long[][] allGather(Communicator comm, String purpose, long[] mine) {
     long[][] all = new long[comm.size()][mine.length];

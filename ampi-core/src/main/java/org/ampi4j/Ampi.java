@@ -1,0 +1,73 @@
+package org.ampi4j;
+
+import java.util.OptionalLong;
+import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.wire.Rank;
+import org.ampi4j.transport.Endpoint;
+import org.ampi4j.transport.NativeMpi;
+import org.ampi4j.transport.ThreadRanks;
+
+/** Starts ranks. Everything else in this package works inside the body that it runs. */
+public final class Ampi {
+  private Ampi() {}
+
+  /** What each rank does. */
+  @FunctionalInterface
+  public interface Body {
+    /** Runs one rank; {@code world} holds all ranks of the job. */
+    void run(Comm world) throws Exception;
+  }
+
+  /**
+   * Runs {@code body} on every rank. If {@code mpirun} or {@code srun} started this process, it is
+   * one rank of that job, and an exception aborts the job. Otherwise the ranks are threads, as in
+   * {@link #run(int, Body)}, and the system property {@code ampi.ranks} gives their number, by
+   * default 2.
+   */
+  public static void run(Body body) {
+    if (NativeMpi.launched()) {
+      NativeMpi.run(endpoint -> runRank(endpoint, body));
+    } else {
+      run(Integer.parseInt(System.getProperty("ampi.ranks", "2")), body);
+    }
+  }
+
+  /**
+   * Runs {@code body} on so many threads, and returns when all have finished.
+   *
+   * @throws org.ampi4j.types.AmpiException if a rank throws, with that as its cause, or if all ranks
+   *     wait for each other; an {@link Error}, such as a failed assertion, is thrown as it is
+   */
+  public static void run(int ranks, Body body) {
+    ThreadRanks.run(ranks, endpoint -> runRank(endpoint, body));
+  }
+
+  /**
+   * As {@link #run(int, Body)}, but one rank runs at a time, and the seed alone decides where ranks
+   * switch and how long messages take. It makes a race repeatable.
+   *
+   * @param synchronous whether a standard send waits for its receive, as MPI allows it to
+   */
+  public static void runSeeded(int ranks, long seed, boolean synchronous, Body body) {
+    var options = new ThreadRanks.Options(synchronous ? -1 : Long.MAX_VALUE, OptionalLong.of(seed));
+    ThreadRanks.run(ranks, options, endpoint -> runRank(endpoint, body));
+  }
+
+  static void runRank(Endpoint endpoint, Body body) throws Exception {
+    Rank rank = new Rank(endpoint);
+    RankState state = new RankState(rank);
+    Comm world = new Comm(state, rank.remember(Communicator.world(rank)));
+    ScopedValue.where(RankState.CURRENT, state)
+        .call(
+            () -> {
+              body.run(world);
+              return world;
+            });
+    rank.end();
+  }
+
+  /** A few lines on the JDK and on the MPI library, or on every place where that was looked for. */
+  public static String describe() {
+    return "JDK: %s at %s\n%s".formatted(Runtime.version(), System.getProperty("java.home"), NativeMpi.describe());
+  }
+}
