@@ -2,7 +2,10 @@ import org.jspecify.annotations.NullMarked;
 
 /** Gradients of distributed programs. Start at {@link org.ampi4j.Ampi}. */
 @NullMarked
-@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"}) // Commons Math 3 has no descriptor
+@SuppressWarnings({
+  "requires-automatic",
+  "requires-transitive-automatic"
+}) // Commons Math 3 has no descriptor
 module org.ampi4j {
   requires transitive commons.math3;
   requires transitive org.ampi4j.types;

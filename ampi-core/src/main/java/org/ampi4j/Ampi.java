@@ -35,8 +35,8 @@ public final class Ampi {
   /**
    * Runs {@code body} on so many threads, and returns when all have finished.
    *
-   * @throws org.ampi4j.types.AmpiException if a rank throws, with that as its cause, or if all ranks
-   *     wait for each other; an {@link Error}, such as a failed assertion, is thrown as it is
+   * @throws org.ampi4j.types.AmpiException if a rank throws, with that as its cause, or if all
+   *     ranks wait for each other; an {@link Error}, such as a failed assertion, is thrown as it is
    */
   public static void run(int ranks, Body body) {
     ThreadRanks.run(ranks, endpoint -> runRank(endpoint, body));
@@ -68,6 +68,7 @@ public final class Ampi {
 
   /** A few lines on the JDK and on the MPI library, or on every place where that was looked for. */
   public static String describe() {
-    return "JDK: %s at %s\n%s".formatted(Runtime.version(), System.getProperty("java.home"), NativeMpi.describe());
+    return "JDK: %s at %s\n%s"
+        .formatted(Runtime.version(), System.getProperty("java.home"), NativeMpi.describe());
   }
 }

@@ -8,7 +8,10 @@ import org.ampi4j.tape.Communicators;
 import org.ampi4j.tape.Grid;
 import org.ampi4j.tape.Topology;
 
-/** Ranks in a row-major grid. A rank's neighbours are the lower and the upper one along each axis in turn. */
+/**
+ * Ranks in a row-major grid. A rank's neighbours are the lower and the upper one along each axis in
+ * turn.
+ */
 public final class CartComm extends GraphComm {
   private final Grid grid;
 
@@ -49,7 +52,9 @@ public final class CartComm extends GraphComm {
     return grid.shifted(rank(), Objects.checkIndex(axis, grid.dimensions()), by);
   }
 
-  /** The grid of the ranks that differ from this one only along the kept axes. All ranks call it. */
+  /**
+   * The grid of the ranks that differ from this one only along the kept axes. All ranks call it.
+   */
   public CartComm sub(boolean... keep) {
     requireOnePerAxis("sub", keep.length);
     int[] axes = IntStream.range(0, keep.length).filter(axis -> keep[axis]).toArray();
@@ -62,12 +67,14 @@ public final class CartComm extends GraphComm {
       periods[k] = grid.periods()[axes[k]];
     }
     Communicator part = Objects.requireNonNull(Communicators.split(raw, grid.rank(corner), rank()));
-    return new CartComm(state, part, new Grid(new Arguments(part, "sub"), part.size(), dims, periods));
+    return new CartComm(
+        state, part, new Grid(new Arguments(part, "sub"), part.size(), dims, periods));
   }
 
   private void requireOnePerAxis(String call, int given) {
     if (given != grid.dimensions()) {
-      throw new Arguments(raw, call).bad("there are %d entries for %d axes".formatted(given, grid.dimensions()));
+      throw new Arguments(raw, call)
+          .bad("there are %d entries for %d axes".formatted(given, grid.dimensions()));
     }
   }
 }

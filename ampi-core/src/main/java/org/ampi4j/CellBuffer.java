@@ -117,7 +117,8 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   }
 
   private MemorySegment within(MemorySegment values) {
-    return values.asSlice((long) parts.getFirst().layout.offset() * Double.BYTES + first * type.size(), bytes());
+    return values.asSlice(
+        (long) parts.getFirst().layout.offset() * Double.BYTES + first * type.size(), bytes());
   }
 
   @Override
@@ -228,20 +229,27 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   /** A local copy, which is a message to oneself that needs no transport. */
   void copyTo(CellBuffer target) {
     Evaluation evaluation = state().differentiating();
-    boolean active = evaluation != null && parts.stream().anyMatch(part -> part.storage.contents().isActive());
+    boolean active =
+        evaluation != null && parts.stream().anyMatch(part -> part.storage.contents().isActive());
     through(bytes(), this::pack, (active ? target : target.passive())::unpack);
     if (evaluation == null || !active) {
       return;
     }
     long numbers = numbers();
     if (evaluation.tangents > 0) {
-      through(numbers * evaluation.tangents * Double.BYTES, this::packTangents, dots -> target.unpackTangents(dots, numbers));
+      through(
+          numbers * evaluation.tangents * Double.BYTES,
+          this::packTangents,
+          dots -> target.unpackTangents(dots, numbers));
     }
     Recording recording = evaluation.recording;
     if (recording != null) {
       Source source = sent();
       Target written = target.received(numbers);
-      recording.external(() -> through(numbers * recording.sweep().lanes() * Double.BYTES, written::take, source::add));
+      recording.external(
+          () ->
+              through(
+                  numbers * recording.sweep().lanes() * Double.BYTES, written::take, source::add));
     }
   }
 

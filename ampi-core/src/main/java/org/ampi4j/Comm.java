@@ -15,14 +15,14 @@ import org.jspecify.annotations.Nullable;
  * whenever an evaluation asks for some. It belongs to its rank's thread.
  *
  * <p>A <b>buffer</b> brings its count and type with it. Active ones are {@link RealArray}, {@link
- * FloatArray}, {@link ComplexArray} and their views, and Java arrays of {@link Real}, of {@link Complex}
- * and of records with such components. Primitive arrays and {@link java.lang.foreign.MemorySegment}s are
- * passive. A {@link TypedBuffer} is a part of any of these. Both ends of a message must be active, or
- * both passive.
+ * FloatArray}, {@link ComplexArray} and their views, and Java arrays of {@link Real}, of {@link
+ * Complex} and of records with such components. Primitive arrays and {@link
+ * java.lang.foreign.MemorySegment}s are passive. A {@link TypedBuffer} is a part of any of these.
+ * Both ends of a message must be active, or both passive.
  *
- * <p>Counts and displacements are in elements of the buffer; null displacements put the parts side by
- * side. An argument that matters only at the root may be null elsewhere. A bad argument throws {@link
- * IllegalArgumentException} before anything is sent or recorded.
+ * <p>Counts and displacements are in elements of the buffer; null displacements put the parts side
+ * by side. An argument that matters only at the root may be null elsewhere. A bad argument throws
+ * {@link IllegalArgumentException} before anything is sent or recorded.
  */
 public sealed class Comm extends CommTotals permits GraphComm {
   /** As a source: any rank. */
@@ -46,10 +46,14 @@ public sealed class Comm extends CommTotals permits GraphComm {
     return new Comm(state, Communicators.dup(raw));
   }
 
-  /** The ranks that give the same colour, ordered by key; null for {@link #UNDEFINED}. All ranks call it. */
+  /**
+   * The ranks that give the same colour, ordered by key; null for {@link #UNDEFINED}. All ranks
+   * call it.
+   */
   public @Nullable Comm split(int color, int key) {
     if (color < UNDEFINED) {
-      throw new Arguments(raw, "split").bad("the colour " + color + " is negative, and not UNDEFINED");
+      throw new Arguments(raw, "split")
+          .bad("the colour " + color + " is negative, and not UNDEFINED");
     }
     Communicator part = Communicators.split(raw, color, key);
     return part == null ? null : new Comm(state, part);
@@ -60,15 +64,23 @@ public sealed class Comm extends CommTotals permits GraphComm {
     return new Group(IntStream.range(0, size()).mapToObj(raw::worldRank).toList());
   }
 
-  /** The communicator of a group of its ranks; null on those that are not members. All ranks call it. */
+  /**
+   * The communicator of a group of its ranks; null on those that are not members. All ranks call
+   * it.
+   */
   public @Nullable Comm create(Group group) {
     int[] members = ranksOf("create", group);
-    return group.members.contains(raw.worldRank(rank())) ? new Comm(state, Communicators.of(raw, "create", members, 0)) : null;
+    return group.members.contains(raw.worldRank(rank()))
+        ? new Comm(state, Communicators.of(raw, "create", members, 0))
+        : null;
   }
 
-  /** The communicator of a group of its ranks. Only they call it, with the same tag from 0 to 32767. */
+  /**
+   * The communicator of a group of its ranks. Only they call it, with the same tag from 0 to 32767.
+   */
   public Comm createGroup(Group group, int tag) {
-    return new Comm(state, Communicators.of(raw, "createGroup", ranksOf("createGroup", group), tag));
+    return new Comm(
+        state, Communicators.of(raw, "createGroup", ranksOf("createGroup", group), tag));
   }
 
   int[] ranksOf(String call, Group group) {
@@ -83,29 +95,33 @@ public sealed class Comm extends CommTotals permits GraphComm {
   /**
    * The first ranks, as a row-major grid; null on those that are left over. All ranks call it.
    *
-   * @param dims the ranks along each axis; entries of 0 are chosen as evenly as can be, to use all ranks
+   * @param dims the ranks along each axis; entries of 0 are chosen as evenly as can be, to use all
+   *     ranks
    */
   public @Nullable CartComm createCart(int[] dims, boolean[] periods) {
     Grid grid = new Grid(new Arguments(raw, "createCart"), size(), dims, periods);
     int[] members = IntStream.range(0, grid.size()).toArray();
-    return rank() < members.length ? new CartComm(state, Communicators.of(raw, "createCart", members, 0), grid) : null;
+    return rank() < members.length
+        ? new CartComm(state, Communicators.of(raw, "createCart", members, 0), grid)
+        : null;
   }
 
   /**
-   * The same ranks as a directed graph, of which each gives its own edges. All ranks call it. Edges may
-   * repeat; those between two ranks match in order.
+   * The same ranks as a directed graph, of which each gives its own edges. All ranks call it. Edges
+   * may repeat; those between two ranks match in order.
    *
    * @throws org.ampi4j.types.AmpiException on all ranks, if the two ends of an edge disagree
    */
   public GraphComm createDistGraphAdjacent(int[] sources, int[] destinations) {
-    Topology topology = Topology.agreed(new Arguments(raw, "createDistGraphAdjacent"), sources, destinations);
+    Topology topology =
+        Topology.agreed(new Arguments(raw, "createDistGraphAdjacent"), sources, destinations);
     return new GraphComm(state, Communicators.dup(raw), topology);
   }
 
   /**
-   * The first {@code index.length} ranks as an undirected graph; null on the others. All ranks call it
-   * with the same arguments. The neighbours of rank r are {@code edges[index[r - 1]]} up to {@code
-   * edges[index[r]]}, those of rank 0 starting at {@code edges[0]}.
+   * The first {@code index.length} ranks as an undirected graph; null on the others. All ranks call
+   * it with the same arguments. The neighbours of rank r are {@code edges[index[r - 1]]} up to
+   * {@code edges[index[r]]}, those of rank 0 starting at {@code edges[0]}.
    */
   public @Nullable GraphComm createGraph(int[] index, int[] edges) {
     Arguments check = new Arguments(raw, "createGraph");
@@ -114,16 +130,22 @@ public sealed class Comm extends CommTotals permits GraphComm {
         || starts[index.length] != edges.length
         || IntStream.range(0, index.length).anyMatch(r -> starts[r] > index[r])
         || Arrays.stream(edges).anyMatch(rank -> rank < 0 || rank >= index.length)) {
-      throw check.bad("the index and the edges form no graph of at most %d ranks".formatted(size()));
+      throw check.bad(
+          "the index and the edges form no graph of at most %d ranks".formatted(size()));
     }
     boolean member = rank() < index.length;
     int[] mine = member ? Arrays.copyOfRange(edges, starts[rank()], index[rank()]) : new int[0];
     Topology topology = Topology.agreed(check, mine, mine);
     int[] members = IntStream.range(0, index.length).toArray();
-    return member ? new GraphComm(state, Communicators.of(raw, "createGraph", members, 0), topology) : null;
+    return member
+        ? new GraphComm(state, Communicators.of(raw, "createGraph", members, 0), topology)
+        : null;
   }
 
-  /** Refuses further calls on it. It waits for no rank, and open requests and tapes are not affected. */
+  /**
+   * Refuses further calls on it. It waits for no rank, and open requests and tapes are not
+   * affected.
+   */
   public void free() {
     raw.free();
   }

@@ -58,7 +58,13 @@ abstract class CommMessages extends CommBase {
     return send("irSend", false, STANDARD, buffer, destination, tag);
   }
 
-  private Request send(String name, boolean blocking, Send.Protocol protocol, Object buffer, int destination, int tag) {
+  private Request send(
+      String name,
+      boolean blocking,
+      Send.Protocol protocol,
+      Object buffer,
+      int destination,
+      int tag) {
     Invocation call = new Invocation(this, name, blocking);
     return call.start(call.send(buffer, destination, tag, protocol));
   }
@@ -72,7 +78,9 @@ abstract class CommMessages extends CommBase {
     return receive("recv", true, buffer, source, tag).waitFor();
   }
 
-  /** Receives a message of any length into a new array of {@link Real}, {@link Complex} or records. */
+  /**
+   * Receives a message of any length into a new array of {@link Real}, {@link Complex} or records.
+   */
   public <T> T[] recv(Class<T> element, int source, int tag) {
     var _ = TypedBuffer.typeOf(element);
     return mProbe(source, tag).mRecv(element);
@@ -88,17 +96,29 @@ abstract class CommMessages extends CommBase {
     return call.start(call.receive(buffer, source, tag, null));
   }
 
-  /** Sends and receives at once, so that a ring of such calls cannot deadlock. The buffers may overlap. */
-  public Status sendRecv(Object send, int destination, int sendTag, Object receive, int source, int receiveTag) {
+  /**
+   * Sends and receives at once, so that a ring of such calls cannot deadlock. The buffers may
+   * overlap.
+   */
+  public Status sendRecv(
+      Object send, int destination, int sendTag, Object receive, int source, int receiveTag) {
     return exchange("sendRecv", send, destination, sendTag, receive, source, receiveTag);
   }
 
   /** Sends a buffer, and receives into it. */
-  public Status sendRecvReplace(Object buffer, int destination, int sendTag, int source, int receiveTag) {
+  public Status sendRecvReplace(
+      Object buffer, int destination, int sendTag, int source, int receiveTag) {
     return exchange("sendRecvReplace", buffer, destination, sendTag, buffer, source, receiveTag);
   }
 
-  private Status exchange(String name, Object send, int destination, int sendTag, Object receive, int source, int receiveTag) {
+  private Status exchange(
+      String name,
+      Object send,
+      int destination,
+      int sendTag,
+      Object receive,
+      int source,
+      int receiveTag) {
     Invocation call = new Invocation(this, name, true);
     Send out = call.send(send, destination, sendTag, STANDARD);
     Receive in = call.receive(receive, source, receiveTag, null);
@@ -131,9 +151,11 @@ abstract class CommMessages extends CommBase {
     return sendInit("rSendInit", STANDARD, buffer, destination, tag);
   }
 
-  private PersistentRequest sendInit(String name, Send.Protocol protocol, Object buffer, int destination, int tag) {
+  private PersistentRequest sendInit(
+      String name, Send.Protocol protocol, Object buffer, int destination, int tag) {
     var _ = new Invocation(this, name, false).send(buffer, destination, tag, protocol);
-    return new PersistentRequest(state, () -> send(name, false, protocol, buffer, destination, tag));
+    return new PersistentRequest(
+        state, () -> send(name, false, protocol, buffer, destination, tag));
   }
 
   /** A {@link #recv(Object, int, int) recv} to start later, any number of times. */
@@ -147,7 +169,8 @@ abstract class CommMessages extends CommBase {
 
   /** Waits for a message that a receive would match, and leaves it there. */
   public Status probe(int source, int tag) {
-    return Status.of(new Probe("probe", raw, source, tag, false).await(state.mode), state.isPaused());
+    return Status.of(
+        new Probe("probe", raw, source, tag, false).await(state.mode), state.isPaused());
   }
 
   /** As {@link #probe}, but gives null at once if there is no such message. */

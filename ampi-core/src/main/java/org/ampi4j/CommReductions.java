@@ -12,32 +12,48 @@ abstract class CommReductions extends CommMovements {
 
   /** Combines all ranks' {@code send}, element by element, in the root's {@code receive}. */
   public void reduce(Object send, @Nullable Object receive, Op op, int root) {
-    run("reduce", (call, plan) -> plan.reduce(call.buffer(send), () -> call.buffer(receive), op.reduction, root));
+    run(
+        "reduce",
+        (call, plan) ->
+            plan.reduce(call.buffer(send), () -> call.buffer(receive), op.reduction, root));
   }
 
   /** In place: the result replaces the root's operand, and the others' buffers stay as they are. */
   public void reduce(Object buffer, Op op, int root) {
-    run("reduce", (call, plan) -> plan.reduce(call.buffer(buffer), () -> call.buffer(buffer), op.reduction, root));
+    run(
+        "reduce",
+        (call, plan) ->
+            plan.reduce(call.buffer(buffer), () -> call.buffer(buffer), op.reduction, root));
   }
 
   /** Starts {@link #reduce(Object, Object, Op, int)}. */
   public Request iReduce(Object send, @Nullable Object receive, Op op, int root) {
-    return start("iReduce", (call, plan) -> plan.reduce(call.buffer(send), () -> call.buffer(receive), op.reduction, root));
+    return start(
+        "iReduce",
+        (call, plan) ->
+            plan.reduce(call.buffer(send), () -> call.buffer(receive), op.reduction, root));
   }
 
   /** Starts {@link #reduce(Object, Op, int)}. */
   public Request iReduce(Object buffer, Op op, int root) {
-    return start("iReduce", (call, plan) -> plan.reduce(call.buffer(buffer), () -> call.buffer(buffer), op.reduction, root));
+    return start(
+        "iReduce",
+        (call, plan) ->
+            plan.reduce(call.buffer(buffer), () -> call.buffer(buffer), op.reduction, root));
   }
 
   /** Combines all ranks' {@code send} in every rank's {@code receive}, to the same bits. */
   public void allReduce(Object send, Object receive, Op op) {
-    run("allReduce", (call, plan) -> plan.allReduce(call.buffer(send), call.buffer(receive), op.reduction));
+    run(
+        "allReduce",
+        (call, plan) -> plan.allReduce(call.buffer(send), call.buffer(receive), op.reduction));
   }
 
   /** In place: the result replaces the operand. */
   public void allReduce(Object buffer, Op op) {
-    run("allReduce", (call, plan) -> plan.allReduce(call.buffer(buffer), call.buffer(buffer), op.reduction));
+    run(
+        "allReduce",
+        (call, plan) -> plan.allReduce(call.buffer(buffer), call.buffer(buffer), op.reduction));
   }
 
   /** Combines one number from each rank. */
@@ -93,91 +109,133 @@ abstract class CommReductions extends CommMovements {
 
   /** Starts {@link #allReduce(Object, Object, Op)}. */
   public Request iAllReduce(Object send, Object receive, Op op) {
-    return start("iAllReduce", (call, plan) -> plan.allReduce(call.buffer(send), call.buffer(receive), op.reduction));
+    return start(
+        "iAllReduce",
+        (call, plan) -> plan.allReduce(call.buffer(send), call.buffer(receive), op.reduction));
   }
 
   /** Starts {@link #allReduce(Object, Op)}. */
   public Request iAllReduce(Object buffer, Op op) {
-    return start("iAllReduce", (call, plan) -> plan.allReduce(call.buffer(buffer), call.buffer(buffer), op.reduction));
+    return start(
+        "iAllReduce",
+        (call, plan) -> plan.allReduce(call.buffer(buffer), call.buffer(buffer), op.reduction));
   }
 
   /** Combines all ranks' {@code send}, and hands rank r the next {@code counts[r]} elements. */
   public void reduceScatter(Object send, Object receive, int[] counts, Op op) {
-    run("reduceScatter", (call, plan) -> plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
+    run(
+        "reduceScatter",
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
   }
 
   /** In place: this rank's part of the result goes to the start of the buffer. */
   public void reduceScatter(Object buffer, int[] counts, Op op) {
-    run("reduceScatter", (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
+    run(
+        "reduceScatter",
+        (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
   }
 
   /** Starts {@link #reduceScatter(Object, Object, int[], Op)}. */
   public Request iReduceScatter(Object send, Object receive, int[] counts, Op op) {
-    return start("iReduceScatter", (call, plan) -> plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
+    return start(
+        "iReduceScatter",
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
   }
 
   /** Starts {@link #reduceScatter(Object, int[], Op)}. */
   public Request iReduceScatter(Object buffer, int[] counts, Op op) {
-    return start("iReduceScatter", (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
+    return start(
+        "iReduceScatter",
+        (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
   }
 
   /** Combines all ranks' {@code send}, and hands each rank an equal part. */
   public void reduceScatterBlock(Object send, Object receive, Op op) {
-    run("reduceScatterBlock", (call, plan) -> plan.reduceScatter(call.buffer(send), null, call.buffer(receive), op.reduction));
+    run(
+        "reduceScatterBlock",
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(send), null, call.buffer(receive), op.reduction));
   }
 
   /** In place: this rank's part of the result goes to the start of the buffer. */
   public void reduceScatterBlock(Object buffer, Op op) {
-    run("reduceScatterBlock", (call, plan) -> plan.reduceScatter(call.buffer(buffer), null, null, op.reduction));
+    run(
+        "reduceScatterBlock",
+        (call, plan) -> plan.reduceScatter(call.buffer(buffer), null, null, op.reduction));
   }
 
   /** Starts {@link #reduceScatterBlock(Object, Object, Op)}. */
   public Request iReduceScatterBlock(Object send, Object receive, Op op) {
-    return start("iReduceScatterBlock", (call, plan) -> plan.reduceScatter(call.buffer(send), null, call.buffer(receive), op.reduction));
+    return start(
+        "iReduceScatterBlock",
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(send), null, call.buffer(receive), op.reduction));
   }
 
   /** Starts {@link #reduceScatterBlock(Object, Op)}. */
   public Request iReduceScatterBlock(Object buffer, Op op) {
-    return start("iReduceScatterBlock", (call, plan) -> plan.reduceScatter(call.buffer(buffer), null, null, op.reduction));
+    return start(
+        "iReduceScatterBlock",
+        (call, plan) -> plan.reduceScatter(call.buffer(buffer), null, null, op.reduction));
   }
 
   /** Combines the operands of ranks 0 to r, both included, on each rank r. */
   public void scan(Object send, Object receive, Op op) {
-    run("scan", (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, false));
+    run(
+        "scan",
+        (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, false));
   }
 
   /** In place: the result replaces the operand. */
   public void scan(Object buffer, Op op) {
-    run("scan", (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, false));
+    run(
+        "scan",
+        (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, false));
   }
 
   /** Starts {@link #scan(Object, Object, Op)}. */
   public Request iScan(Object send, Object receive, Op op) {
-    return start("iScan", (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, false));
+    return start(
+        "iScan",
+        (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, false));
   }
 
   /** Starts {@link #scan(Object, Op)}. */
   public Request iScan(Object buffer, Op op) {
-    return start("iScan", (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, false));
+    return start(
+        "iScan",
+        (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, false));
   }
 
-  /** Combines the operands of the ranks before each rank. Rank 0's {@code receive} stays as it is. */
+  /**
+   * Combines the operands of the ranks before each rank. Rank 0's {@code receive} stays as it is.
+   */
   public void exScan(Object send, Object receive, Op op) {
-    run("exScan", (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, true));
+    run(
+        "exScan",
+        (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, true));
   }
 
   /** In place: the result replaces the operand, but for rank 0's. */
   public void exScan(Object buffer, Op op) {
-    run("exScan", (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, true));
+    run(
+        "exScan",
+        (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, true));
   }
 
   /** Starts {@link #exScan(Object, Object, Op)}. */
   public Request iExScan(Object send, Object receive, Op op) {
-    return start("iExScan", (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, true));
+    return start(
+        "iExScan",
+        (call, plan) -> plan.scan(call.buffer(send), call.buffer(receive), op.reduction, true));
   }
 
   /** Starts {@link #exScan(Object, Op)}. */
   public Request iExScan(Object buffer, Op op) {
-    return start("iExScan", (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, true));
+    return start(
+        "iExScan",
+        (call, plan) -> plan.scan(call.buffer(buffer), call.buffer(buffer), op.reduction, true));
   }
 }

@@ -42,7 +42,10 @@ abstract class CommTotals extends CommReductions {
     return allReduce(Arrays.stream(part).asLongStream().sum(), Op.SUM);
   }
 
-  /** The greatest cell of any rank, with the derivative of the first such; minus infinity if there is none. */
+  /**
+   * The greatest cell of any rank, with the derivative of the first such; minus infinity if there
+   * is none.
+   */
   public Real max(RealArray part) {
     return allReduce(LocalTotals.extreme(part, 1), Op.MAX);
   }
@@ -67,7 +70,9 @@ abstract class CommTotals extends CommReductions {
     return allReduce(Arrays.stream(part).max().orElse(Integer.MIN_VALUE), Op.MAX);
   }
 
-  /** The least cell of any rank, with the derivative of the first such; infinity if there is none. */
+  /**
+   * The least cell of any rank, with the derivative of the first such; infinity if there is none.
+   */
   public Real min(RealArray part) {
     return allReduce(LocalTotals.extreme(part, -1), Op.MIN);
   }
@@ -110,15 +115,20 @@ abstract class CommTotals extends CommReductions {
 
   /** The dot product, computed in doubles. */
   public double dot(float[] a, float[] b) {
-    return allReduce(positions(a.length, b.length).mapToDouble(i -> (double) a[i] * b[i]).sum(), Op.SUM);
+    return allReduce(
+        positions(a.length, b.length).mapToDouble(i -> (double) a[i] * b[i]).sum(), Op.SUM);
   }
 
   /** The dot product, computed in longs. */
   public long dot(int[] a, int[] b) {
-    return allReduce(positions(a.length, b.length).mapToLong(i -> (long) a[i] * b[i]).sum(), Op.SUM);
+    return allReduce(
+        positions(a.length, b.length).mapToLong(i -> (long) a[i] * b[i]).sum(), Op.SUM);
   }
 
-  /** The 2-norm of a distributed array, as the root of a sum of squares. At zero its gradient is zero. */
+  /**
+   * The 2-norm of a distributed array, as the root of a sum of squares. At zero its gradient is
+   * zero.
+   */
   public Real norm(RealArray part) {
     Real squares = dot(part, part);
     return squares.getReal() == 0 ? squares.multiply(0) : squares.sqrt();

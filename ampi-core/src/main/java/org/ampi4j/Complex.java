@@ -19,7 +19,8 @@ public record Complex(Real re, Real im) {
 
   /** The product. */
   public Complex multiply(Complex b) {
-    return new Complex(re.multiply(b.re).subtract(im.multiply(b.im)), re.multiply(b.im).add(im.multiply(b.re)));
+    return new Complex(
+        re.multiply(b.re).subtract(im.multiply(b.im)), re.multiply(b.im).add(im.multiply(b.re)));
   }
 
   /** The product with a real number. */

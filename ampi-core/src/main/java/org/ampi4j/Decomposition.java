@@ -34,9 +34,13 @@ public final class Decomposition {
 
   private Decomposition(Comm comm, int halo, int[] shape, int[] ranksPerAxis, boolean[] periodic) {
     Arguments check = new Arguments(comm.raw, "Decomposition");
-    if (halo < 0 || shape.length < 1 || shape.length > 3 || Arrays.stream(shape).anyMatch(n -> n < 1)) {
+    if (halo < 0
+        || shape.length < 1
+        || shape.length > 3
+        || Arrays.stream(shape).anyMatch(n -> n < 1)) {
       throw check.bad(
-          "it needs a halo of 0 or more and 1 to 3 positive extents, not %d and %s".formatted(halo, Arrays.toString(shape)));
+          "it needs a halo of 0 or more and 1 to 3 positive extents, not %d and %s"
+              .formatted(halo, Arrays.toString(shape)));
     }
     ranks = new Grid(check, comm.size(), ranksPerAxis, periodic);
     if (ranksPerAxis.length != shape.length || ranks.size() != comm.size()) {
@@ -74,10 +78,11 @@ public final class Decomposition {
   }
 
   /**
-   * Splits each axis among so many ranks, where 0 leaves the choice open. Blocks differ by at most one
-   * cell along an axis; they may be empty, or thinner than the halo.
+   * Splits each axis among so many ranks, where 0 leaves the choice open. Blocks differ by at most
+   * one cell along an axis; they may be empty, or thinner than the halo.
    */
-  public static Decomposition of(Comm comm, int halo, int[] shape, int[] ranksPerAxis, boolean[] periodic) {
+  public static Decomposition of(
+      Comm comm, int halo, int[] shape, int[] ranksPerAxis, boolean[] periodic) {
     return new Decomposition(comm, halo, shape, ranksPerAxis, periodic);
   }
 
@@ -102,8 +107,8 @@ public final class Decomposition {
   }
 
   /**
-   * Overwrites the arrays' ghost cells, corners included, by the cells that they mirror. Those beyond an
-   * edge that is not periodic stay as they are. All ranks call it.
+   * Overwrites the arrays' ghost cells, corners included, by the cells that they mirror. Those
+   * beyond an edge that is not periodic stay as they are. All ranks call it.
    */
   public void exchange(RealArray... arrays) {
     comm.run(
@@ -111,7 +116,8 @@ public final class Decomposition {
         (call, plan) -> {
           for (RealArray array : arrays) {
             if (!Arrays.equals(array.layout.shape(), local)) {
-              throw call.check.bad("%s does not have this rank's shape %s".formatted(array, Arrays.toString(local)));
+              throw call.check.bad(
+                  "%s does not have this rank's shape %s".formatted(array, Arrays.toString(local)));
             }
           }
           return plan.exchange(edges(sends, arrays), edges(receives, arrays));
@@ -127,9 +133,11 @@ public final class Decomposition {
   public double[] gather(double[] owned, int root) {
     int[] counts = IntStream.range(0, comm.size()).map(this::cells).toArray();
     if (owned.length != counts[comm.rank()]) {
-      throw new Arguments(comm.raw, "gather").bad("there are %d values for %d cells".formatted(owned.length, counts[comm.rank()]));
+      throw new Arguments(comm.raw, "gather")
+          .bad("there are %d values for %d cells".formatted(owned.length, counts[comm.rank()]));
     }
-    double[] byRank = new double[comm.rank() == root ? Arrays.stream(counts).reduce(0, Math::addExact) : 0];
+    double[] byRank =
+        new double[comm.rank() == root ? Arrays.stream(counts).reduce(0, Math::addExact) : 0];
     comm.gatherv(owned, byRank, counts, null, root);
     double[] whole = new double[byRank.length];
     for (int rank = 0, next = 0; next < byRank.length; rank++) {
@@ -142,7 +150,8 @@ public final class Decomposition {
 
   private int cells(int rank) {
     int[] coords = ranks.coords(rank);
-    return Arrays.stream(perAxis(axis -> start(axis, coords[axis] + 1) - start(axis, coords[axis]))).reduce(1, Math::multiplyExact);
+    return Arrays.stream(perAxis(axis -> start(axis, coords[axis] + 1) - start(axis, coords[axis])))
+        .reduce(1, Math::multiplyExact);
   }
 
   /** The row-major positions in the whole grid of a rank's cells. */
@@ -153,7 +162,8 @@ public final class Decomposition {
       int extent = shape[axis];
       int from = start(axis, coords[axis]);
       int to = start(axis, coords[axis] + 1);
-      positions = positions.flatMap(outer -> IntStream.range(outer * extent + from, outer * extent + to));
+      positions =
+          positions.flatMap(outer -> IntStream.range(outer * extent + from, outer * extent + to));
     }
     return positions.toArray();
   }
@@ -162,7 +172,10 @@ public final class Decomposition {
     return part * (shape[axis] / parts[axis]) + Math.min(part, shape[axis] % parts[axis]);
   }
 
-  /** Where the cells of the arrays of one rank come from along an axis, in order; its own block is one span. */
+  /**
+   * Where the cells of the arrays of one rank come from along an axis, in order; its own block is
+   * one span.
+   */
   private List<Span> spans(int axis, int holder) {
     List<Span> spans = new ArrayList<>();
     int first = start(axis, holder) - halo;
@@ -170,7 +183,8 @@ public final class Decomposition {
     boolean periodic = ranks.periods()[axis];
     int small = shape[axis] / parts[axis];
     int large = shape[axis] % parts[axis];
-    for (int at = periodic ? first : Math.max(first, 0); at < (periodic ? end : Math.min(end, shape[axis])); ) {
+    for (int at = periodic ? first : Math.max(first, 0);
+        at < (periodic ? end : Math.min(end, shape[axis])); ) {
       int cell = Math.floorMod(at, shape[axis]);
       int owner = cell < large * (small + 1) ? cell / (small + 1) : (cell - large) / small;
       int length = Math.min(start(axis, owner + 1) - cell, end - at);
@@ -180,22 +194,34 @@ public final class Decomposition {
     return spans;
   }
 
-  /** One face for each choice of a span on every axis. Both ends list those between two ranks in one order. */
+  /**
+   * One face for each choice of a span on every axis. Both ends list those between two ranks in one
+   * order.
+   */
   private List<Face> faces(boolean sending, IntFunction<List<Span>> spans) {
     List<List<Span>> choices = List.of(List.of());
     for (int axis = 0; axis < shape.length; axis++) {
       List<Span> along = spans.apply(axis);
       choices =
           choices.stream()
-              .flatMap(choice -> along.stream().map(span -> Stream.concat(choice.stream(), Stream.of(span)).toList()))
+              .flatMap(
+                  choice ->
+                      along.stream()
+                          .map(span -> Stream.concat(choice.stream(), Stream.of(span)).toList()))
               .toList();
     }
     return choices.stream()
-        .filter(choice -> !choice.stream().allMatch(span -> span.owner == span.holder && span.ownerFrom == span.holderFrom))
+        .filter(
+            choice ->
+                !choice.stream()
+                    .allMatch(
+                        span -> span.owner == span.holder && span.ownerFrom == span.holderFrom))
         .map(
             choice ->
                 new Face(
-                    ranks.rank(perAxis(axis -> sending ? choice.get(axis).holder : choice.get(axis).owner)),
+                    ranks.rank(
+                        perAxis(
+                            axis -> sending ? choice.get(axis).holder : choice.get(axis).owner)),
                     box(
                         axis -> sending ? choice.get(axis).ownerFrom : choice.get(axis).holderFrom,
                         axis -> choice.get(axis).length)))
@@ -218,7 +244,8 @@ public final class Decomposition {
 
   private Range box(IntUnaryOperator from, IntUnaryOperator length) {
     int[] bounds = new int[2 * shape.length];
-    Arrays.setAll(bounds, k -> from.applyAsInt(k / 2) + (k % 2 == 0 ? 0 : length.applyAsInt(k / 2)));
+    Arrays.setAll(
+        bounds, k -> from.applyAsInt(k / 2) + (k % 2 == 0 ? 0 : length.applyAsInt(k / 2)));
     return new Range(bounds);
   }
 }

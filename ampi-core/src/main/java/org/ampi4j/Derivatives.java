@@ -6,12 +6,13 @@ import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.wire.Housekeeping;
 
 /**
- * Evaluates and differentiates functions of a distributed input. All ranks of the communicator make the
- * same call, each with its own part of the input, which may be empty and is not changed. Evaluations do
- * not nest.
+ * Evaluates and differentiates functions of a distributed input. All ranks of the communicator make
+ * the same call, each with its own part of the input, which may be empty and is not changed.
+ * Evaluations do not nest.
  *
- * <p>If the ranks' calls do not match, a request is left open, or an {@link Objective} returns different
- * numbers, every rank gets an {@link org.ampi4j.types.AmpiException} in place of a derivative.
+ * <p>If the ranks' calls do not match, a request is left open, or an {@link Objective} returns
+ * different numbers, every rank gets an {@link org.ampi4j.types.AmpiException} in place of a
+ * derivative.
  */
 public final class Derivatives {
   private Derivatives() {}
@@ -37,7 +38,9 @@ public final class Derivatives {
     return gradient(comm, f, x, new double[x.length]);
   }
 
-  /** As {@link #gradient(Comm, Objective, double[])}, into an array that the result goes on using. */
+  /**
+   * As {@link #gradient(Comm, Objective, double[])}, into an array that the result goes on using.
+   */
   public static Gradient gradient(Comm comm, Objective f, double[] x, double[] into) {
     requireLength(comm, "gradient", "the array for the gradient", into.length, x.length);
     try (Pass pass = Pass.recorded(comm, "gradient", 0)) {
@@ -55,8 +58,11 @@ public final class Derivatives {
     return tangent(comm, f, x, direction, TangentMode.BUNDLED);
   }
 
-  /** As {@link #tangent(Comm, Objective, double[], double[])}, with a choice of how tangents travel. */
-  public static Tangent tangent(Comm comm, Objective f, double[] x, double[] direction, TangentMode mode) {
+  /**
+   * As {@link #tangent(Comm, Objective, double[], double[])}, with a choice of how tangents travel.
+   */
+  public static Tangent tangent(
+      Comm comm, Objective f, double[] x, double[] direction, TangentMode mode) {
     requireLength(comm, "tangent", "the direction", direction.length, x.length);
     try (Pass pass = Pass.tangent(comm, "tangent", 1, mode)) {
       Real y = evaluate(pass, comm, "tangent", f, moving(x, direction));
@@ -65,15 +71,20 @@ public final class Derivatives {
   }
 
   /**
-   * The Jacobian times each direction, in one run. All ranks give equally many directions, each as long
-   * as their part of the input.
+   * The Jacobian times each direction, in one run. All ranks give equally many directions, each as
+   * long as their part of the input.
    */
-  public static Products pushforward(Comm comm, VectorFunction f, double[] x, double[]... directions) {
+  public static Products pushforward(
+      Comm comm, VectorFunction f, double[] x, double[]... directions) {
     return pushforward(comm, f, x, TangentMode.BUNDLED, directions);
   }
 
-  /** As {@link #pushforward(Comm, VectorFunction, double[], double[][])}, with a choice of how tangents travel. */
-  public static Products pushforward(Comm comm, VectorFunction f, double[] x, TangentMode mode, double[]... directions) {
+  /**
+   * As {@link #pushforward(Comm, VectorFunction, double[], double[][])}, with a choice of how
+   * tangents travel.
+   */
+  public static Products pushforward(
+      Comm comm, VectorFunction f, double[] x, TangentMode mode, double[]... directions) {
     int lanes = lanes(comm, "pushforward", directions);
     double[] dots = join(comm, "pushforward", directions, x.length);
     try (Pass pass = Pass.tangent(comm, "pushforward", lanes, mode)) {
@@ -86,8 +97,9 @@ public final class Derivatives {
   }
 
   /**
-   * The transposed Jacobian times each seed, in one sweep: the gradient of the sum over all ranks of seed
-   * times output. All ranks give equally many seeds, each as long as their part of the output.
+   * The transposed Jacobian times each seed, in one sweep: the gradient of the sum over all ranks
+   * of seed times output. All ranks give equally many seeds, each as long as their part of the
+   * output.
    */
   public static Products pullback(Comm comm, VectorFunction f, double[] x, double[]... seeds) {
     int lanes = lanes(comm, "pullback", seeds);
@@ -105,8 +117,8 @@ public final class Derivatives {
   }
 
   /**
-   * The Hessian times each direction, in one run and one sweep. It is the pushforward of the gradient, so
-   * the result's {@link Products#values values} are this rank's part of the gradient.
+   * The Hessian times each direction, in one run and one sweep. It is the pushforward of the
+   * gradient, so the result's {@link Products#values values} are this rank's part of the gradient.
    */
   public static Products hessianTimes(Comm comm, Objective f, double[] x, double[]... directions) {
     int lanes = lanes(comm, "hessianTimes", directions);
@@ -121,7 +133,10 @@ public final class Derivatives {
       pass.output(pass.buffer(y), seeds);
       pass.reverse(1 + lanes);
     }
-    return new Products(Arrays.copyOf(adjoints, x.length), Arrays.copyOfRange(adjoints, x.length, adjoints.length), lanes);
+    return new Products(
+        Arrays.copyOf(adjoints, x.length),
+        Arrays.copyOfRange(adjoints, x.length, adjoints.length),
+        lanes);
   }
 
   private static Real evaluate(Pass pass, Comm comm, String call, Objective f, RealArray x) {
@@ -146,7 +161,9 @@ public final class Derivatives {
     Arguments check = new Arguments(comm.raw, call);
     double[] most = Housekeeping.max(comm.raw, call, vectors.length, -vectors.length);
     if (most[0] != -most[1] || vectors.length == 0) {
-      throw check.bad("all ranks must give equally many vectors, and at least one, but give %.0f to %.0f".formatted(-most[1], most[0]));
+      throw check.bad(
+          "all ranks must give equally many vectors, and at least one, but give %.0f to %.0f"
+              .formatted(-most[1], most[0]));
     }
     return vectors.length;
   }
@@ -162,7 +179,8 @@ public final class Derivatives {
 
   private static void requireLength(Comm comm, String call, String what, int given, int needed) {
     if (given != needed) {
-      throw new Arguments(comm.raw, call).bad("%s has %d entries, but needs %d".formatted(what, given, needed));
+      throw new Arguments(comm.raw, call)
+          .bad("%s has %d entries, but needs %d".formatted(what, given, needed));
     }
   }
 }

@@ -49,7 +49,8 @@ final class Evaluation {
   /** Throws unless this thread may compute with its numbers. */
   void requireCurrent() {
     if (Thread.currentThread() != thread) {
-      throw new IllegalStateException("this Real belongs to another rank or thread; send it in a message");
+      throw new IllegalStateException(
+          "this Real belongs to another rank or thread; send it in a message");
     }
     if (ended) {
       throw new IllegalStateException(

@@ -41,7 +41,8 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
         IntStream.range(0, Math.multiplyExact(fields.elements(), fields.shape.width())).toArray());
   }
 
-  FieldBuffer(Fields fields, @Nullable Evaluation evaluation, Datatype type, long count, int[] picks) {
+  FieldBuffer(
+      Fields fields, @Nullable Evaluation evaluation, Datatype type, long count, int[] picks) {
     this.fields = fields;
     this.evaluation = evaluation;
     this.type = evaluation != null && evaluation.isPaused() ? type.passive() : type;
@@ -125,7 +126,9 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
       case ACTIVE_FLOAT -> Real.of(from.get(JAVA_FLOAT_UNALIGNED, at));
       case ACTIVE_DOUBLE -> Real.of(from.get(JAVA_DOUBLE_UNALIGNED, at));
       case COMPLEX, ACTIVE_COMPLEX ->
-          Complex.of(from.get(JAVA_DOUBLE_UNALIGNED, at), from.get(JAVA_DOUBLE_UNALIGNED, at + Double.BYTES));
+          Complex.of(
+              from.get(JAVA_DOUBLE_UNALIGNED, at),
+              from.get(JAVA_DOUBLE_UNALIGNED, at + Double.BYTES));
     };
   }
 
@@ -193,7 +196,8 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
       ScalarSweep sweep = recording.sweep();
       for (int k = 0; k < numbers.length; k++) {
         for (int lane = 0; numbers[k].id() != 0 && lane < sweep.lanes(); lane++) {
-          double adjoint = adjoints.getAtIndex(JAVA_DOUBLE_UNALIGNED, (long) lane * numbers.length + k);
+          double adjoint =
+              adjoints.getAtIndex(JAVA_DOUBLE_UNALIGNED, (long) lane * numbers.length + k);
           sweep.add(numbers[k].id(), lane, adjoint, numbers[k].slope());
         }
       }
@@ -226,7 +230,8 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
     Real[] numbers = numbers();
     for (int lane = 0; lane < evaluation().tangents; lane++) {
       for (int k = 0; k < numbers.length; k++) {
-        to.setAtIndex(JAVA_DOUBLE_UNALIGNED, (long) lane * numbers.length + k, numbers[k].tangent(lane));
+        to.setAtIndex(
+            JAVA_DOUBLE_UNALIGNED, (long) lane * numbers.length + k, numbers[k].tangent(lane));
       }
     }
   }
@@ -237,7 +242,8 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
         actives,
         (position, number) -> {
           double[] dots = new double[evaluation().tangents];
-          Arrays.setAll(dots, lane -> from.getAtIndex(JAVA_DOUBLE_UNALIGNED, lane * actives + position));
+          Arrays.setAll(
+              dots, lane -> from.getAtIndex(JAVA_DOUBLE_UNALIGNED, lane * actives + position));
           return Real.active(evaluation(), number.getReal(), 0, dots);
         });
   }

@@ -5,8 +5,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Java array seen as the fields of its elements, one element after the other. Received fields wait
- * here until the call is on the tape, because a record's constructor may compute with them.
+ * A Java array seen as the fields of its elements, one element after the other. Received fields
+ * wait here until the call is on the tape, because a record's constructor may compute with them.
  */
 final class Fields {
   final Object array;
@@ -41,7 +41,8 @@ final class Fields {
     }
     Object value = split[field % split.length];
     if (value == null) {
-      throw new IllegalArgumentException("element %d of the buffer is null, or has a null in it".formatted(element));
+      throw new IllegalArgumentException(
+          "element %d of the buffer is null, or has a null in it".formatted(element));
     }
     return value;
   }

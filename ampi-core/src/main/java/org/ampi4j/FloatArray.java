@@ -4,9 +4,9 @@ import java.util.List;
 import org.ampi4j.types.Datatype;
 
 /**
- * An array of one dimension of active numbers at the precision of a float. In a call its elements are
- * of the type {@link Datatype#ACTIVE_FLOAT}. Rounding has slope 1, and derivatives stay doubles. It
- * lives and ends as a {@link RealArray} does.
+ * An array of one dimension of active numbers at the precision of a float. In a call its elements
+ * are of the type {@link Datatype#ACTIVE_FLOAT}. Rounding has slope 1, and derivatives stay
+ * doubles. It lives and ends as a {@link RealArray} does.
  */
 public final class FloatArray {
   final RealArray cells;

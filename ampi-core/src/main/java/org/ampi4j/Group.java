@@ -23,7 +23,8 @@ public final class Group {
 
   /** The members with these ranks in this group, in the given order. */
   public Group incl(int... ranks) {
-    if (Arrays.stream(ranks).filter(rank -> rank >= 0 && rank < size()).distinct().count() != ranks.length) {
+    if (Arrays.stream(ranks).filter(rank -> rank >= 0 && rank < size()).distinct().count()
+        != ranks.length) {
       throw new IllegalArgumentException(
           "%s are not different ranks of a group of %d".formatted(Arrays.toString(ranks), size()));
     }
@@ -51,9 +52,13 @@ public final class Group {
     return new Group(members.stream().filter(member -> !others.contains(member)).toList());
   }
 
-  /** The rank in {@code other} of each member of this group; {@link Comm#UNDEFINED} if it has none. */
+  /**
+   * The rank in {@code other} of each member of this group; {@link Comm#UNDEFINED} if it has none.
+   */
   public int[] translateRanks(Group other) {
-    return IntStream.range(0, size()).map(rank -> other.members.indexOf(members.get(rank))).toArray();
+    return IntStream.range(0, size())
+        .map(rank -> other.members.indexOf(members.get(rank)))
+        .toArray();
   }
 
   @Override

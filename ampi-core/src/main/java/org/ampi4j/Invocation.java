@@ -17,7 +17,10 @@ import org.ampi4j.tape.schedule.Parts;
 import org.ampi4j.types.Datatype;
 import org.jspecify.annotations.Nullable;
 
-/** One call of a program: it turns the arguments into buffers, and starts the call in the current mode. */
+/**
+ * One call of a program: it turns the arguments into buffers, and starts the call in the current
+ * mode.
+ */
 final class Invocation {
   final Arguments check;
 
@@ -36,7 +39,9 @@ final class Invocation {
       return CellBuffer.of(array);
     }
     try {
-      return data instanceof TypedBuffer typed ? typed.within(whole(typed.array()), state.evaluation) : whole(data);
+      return data instanceof TypedBuffer typed
+          ? typed.within(whole(typed.array()), state.evaluation)
+          : whole(data);
     } catch (IllegalArgumentException e) {
       throw check.bad(String.valueOf(e.getMessage()));
     }

@@ -8,7 +8,15 @@ final class Lanes {
 
   /** The function of a and b with the value y and these derivatives; b may be the constant zero. */
   static Real chain(
-      Evaluation evaluation, double y, Real a, double da, Real b, double db, double daa, double dab, double dbb) {
+      Evaluation evaluation,
+      double y,
+      Real a,
+      double da,
+      Real b,
+      double db,
+      double daa,
+      double dab,
+      double dbb) {
     double[] dots = new double[evaluation.tangents];
     for (int lane = 0; lane < dots.length; lane++) {
       dots[lane] = times(a.tangent(lane), da) + times(b.tangent(lane), db);

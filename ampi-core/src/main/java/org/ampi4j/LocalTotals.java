@@ -29,6 +29,8 @@ final class LocalTotals {
         best = i;
       }
     }
-    return values.length == 0 ? Real.of(sign * Double.NEGATIVE_INFINITY) : a.load(a.layout.cellAt(best));
+    return values.length == 0
+        ? Real.of(sign * Double.NEGATIVE_INFINITY)
+        : a.load(a.layout.cellAt(best));
   }
 }

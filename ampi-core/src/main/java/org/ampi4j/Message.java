@@ -4,7 +4,10 @@ import java.lang.reflect.Array;
 import org.ampi4j.tape.Probed;
 import org.ampi4j.types.AmpiException;
 
-/** A message that a matched probe has taken out of matching. Receive it once, in the same evaluation. */
+/**
+ * A message that a matched probe has taken out of matching. Receive it once, in the same
+ * evaluation.
+ */
 public final class Message {
   private final CommBase comm;
   private final Probed probed;
@@ -27,15 +30,20 @@ public final class Message {
     return start("mRecv", true, buffer).waitFor();
   }
 
-  /** Receives it into a new array that is just long enough, of {@link Real}, {@link Complex} or records. */
+  /**
+   * Receives it into a new array that is just long enough, of {@link Real}, {@link Complex} or
+   * records.
+   */
   public <T> T[] mRecv(Class<T> element) {
     if (element.isPrimitive()) {
-      throw new IllegalArgumentException("mRecv: for a primitive array, make one of status().count(type) elements");
+      throw new IllegalArgumentException(
+          "mRecv: for a primitive array, make one of status().count(type) elements");
     }
     int count = status.count(TypedBuffer.typeOf(element));
     if (count == Comm.UNDEFINED) {
       throw new AmpiException(
-          "%s: the %s holds no whole number of %s".formatted(comm.raw.where("mRecv"), status, element.getSimpleName()));
+          "%s: the %s holds no whole number of %s"
+              .formatted(comm.raw.where("mRecv"), status, element.getSimpleName()));
     }
     @SuppressWarnings("unchecked") // the element class is T's
     T[] array = (T[]) Array.newInstance(element, count);
@@ -51,7 +59,8 @@ public final class Message {
   private Request start(String name, boolean blocking, Object buffer) {
     Invocation call = new Invocation(comm, name, blocking);
     if (received) {
-      throw new IllegalStateException(comm.raw.where(name) + ": the " + status + " has been received already");
+      throw new IllegalStateException(
+          comm.raw.where(name) + ": the " + status + " has been received already");
     }
     Request request = call.start(call.receive(buffer, status.source(), status.tag(), probed));
     received = true;

@@ -6,8 +6,8 @@ import org.ampi4j.types.OpRule;
 import org.ampi4j.types.Reduction;
 
 /**
- * An associative op for reductions, applied element by element. Operands are always combined in rank
- * order, so an op need not commute. An op is immutable, and ranks may share it.
+ * An associative op for reductions, applied element by element. Operands are always combined in
+ * rank order, so an op need not commute. An op is immutable, and ranks may share it.
  */
 public final class Op {
   /** The sum. */
@@ -22,7 +22,10 @@ public final class Op {
   /** The greatest operand, with its derivative: at a tie that of the lowest rank. A NaN wins. */
   public static final Op MAX = new Op(Reduction.MAX);
 
-  /** As {@link #MIN}, on pairs such as {@code record Located(Real value, int index)}; ties go to the lower index. */
+  /**
+   * As {@link #MIN}, on pairs such as {@code record Located(Real value, int index)}; ties go to the
+   * lower index.
+   */
   public static final Op MINLOC = new Op(Reduction.MINLOC);
 
   /** As {@link #MAX}, on pairs of a value and an int; ties go to the lower index. */
@@ -53,7 +56,8 @@ public final class Op {
   }
 
   /**
-   * An op on real numbers, which is differentiated for you. It fits doubles and floats, active or not.
+   * An op on real numbers, which is differentiated for you. It fits doubles and floats, active or
+   * not.
    *
    * @param name the same on all ranks
    * @param op a pure function of its operands and of constants; it runs again in the reverse sweep
@@ -67,7 +71,10 @@ public final class Op {
     return new Op(new TracedReduction<>(name, element, op));
   }
 
-  /** An op on elements of a type, with a hand-written tangent and adjoint. It has no second derivative. */
+  /**
+   * An op on elements of a type, with a hand-written tangent and adjoint. It has no second
+   * derivative.
+   */
   public static Op of(String name, Datatype element, OpRule rule) {
     return new Op(Reduction.of(name, element, rule));
   }

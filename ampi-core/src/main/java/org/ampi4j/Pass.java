@@ -2,7 +2,6 @@ package org.ampi4j;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Objects;
-import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.core.Recording;
 import org.ampi4j.forward.Forward;
 import org.ampi4j.reverse.Reverse;
@@ -10,6 +9,7 @@ import org.ampi4j.tangent.Bundled;
 import org.ampi4j.tangent.Shadowed;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Mode;
+import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.tape.record.Ledger;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Exchange;
@@ -29,13 +29,15 @@ final class Pass implements AutoCloseable {
     scope.requireUsable(call);
     if (state.evaluation != null) {
       throw new IllegalStateException(
-          scope.where(call) + ": an evaluation or tape is under way on this rank, and they do not nest");
+          scope.where(call)
+              + ": an evaluation or tape is under way on this rank, and they do not nest");
     }
     evaluation = new Evaluation(state, tangents, recorded);
     if (transport == TangentMode.SHADOWED) {
       mode = new Shadowed(scope, tangents, ledger);
     } else {
-      Exchange exchange = new Exchange(tangents == 0 ? Encoding.VALUES : new Bundled(tangents), ledger);
+      Exchange exchange =
+          new Exchange(tangents == 0 ? Encoding.VALUES : new Bundled(tangents), ledger);
       mode = evaluation.recording == null ? exchange : new Forward(exchange, evaluation.recording);
     }
     scope.retain();
@@ -60,7 +62,9 @@ final class Pass implements AutoCloseable {
     return Objects.requireNonNull(evaluation.recording);
   }
 
-  /** Makes an array's cells independent variables; a sweep leaves their adjoints in {@code into}. */
+  /**
+   * Makes an array's cells independent variables; a sweep leaves their adjoints in {@code into}.
+   */
   void input(RealArray array, double[] into) {
     ReverseBuffer.Target target = CellBuffer.of(array).received(array.length());
     recording().external(() -> target.take(MemorySegment.ofArray(into)));
@@ -104,7 +108,8 @@ final class Pass implements AutoCloseable {
 
   TapeStatistics statistics() {
     Recording recording = recording();
-    return new TapeStatistics(recording.bytes(), recording.records(), recording.scalars().results());
+    return new TapeStatistics(
+        recording.bytes(), recording.records(), recording.scalars().results());
   }
 
   @Override

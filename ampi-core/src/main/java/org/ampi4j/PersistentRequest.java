@@ -22,7 +22,8 @@ public final class PersistentRequest extends Request {
    */
   public void start() {
     if (operation != null) {
-      throw new IllegalStateException("start: the %s is still open; wait for it first".formatted(operation.describe()));
+      throw new IllegalStateException(
+          "start: the %s is still open; wait for it first".formatted(operation.describe()));
     }
     Request started = call.get();
     operation = started.operation;

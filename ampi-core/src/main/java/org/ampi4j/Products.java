@@ -3,7 +3,9 @@ package org.ampi4j;
 import java.util.Arrays;
 import java.util.Objects;
 
-/** One rank's part of a function's output, and of the products of its derivative with some vectors. */
+/**
+ * One rank's part of a function's output, and of the products of its derivative with some vectors.
+ */
 public final class Products {
   private final double[] values;
   private final double[] lanes;
@@ -28,6 +30,7 @@ public final class Products {
   /** A new array of the product with the {@code index}-th direction or seed. */
   public double[] get(int index) {
     int length = lanes.length / count;
-    return Arrays.copyOfRange(lanes, Objects.checkIndex(index, count) * length, (index + 1) * length);
+    return Arrays.copyOfRange(
+        lanes, Objects.checkIndex(index, count) * length, (index + 1) * length);
   }
 }

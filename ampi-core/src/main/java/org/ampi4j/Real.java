@@ -7,15 +7,15 @@ import org.apache.commons.math3.util.MathArrays;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An immutable real number that carries its derivative. Branch on {@link #getReal()} as you like: the
- * derivative is that of the path taken. Values are those of {@link Math}.
+ * An immutable real number that carries its derivative. Branch on {@link #getReal()} as you like:
+ * the derivative is that of the path taken. Values are those of {@link Math}.
  *
- * <p>At kinks, {@code abs} has slope 1 at zero, {@code min} and {@code max} follow the receiver at a
- * tie, {@code hypot} has slope 0 at the origin, and step functions have slope 0. A zero tangent or
- * adjoint stays zero through an infinite or NaN slope.
+ * <p>At kinks, {@code abs} has slope 1 at zero, {@code min} and {@code max} follow the receiver at
+ * a tie, {@code hypot} has slope 0 at the origin, and step functions have slope 0. A zero tangent
+ * or adjoint stays zero through an infinite or NaN slope.
  *
- * <p>A constant can be used anywhere. Any other {@code Real} belongs to the evaluation and rank that
- * made it, and computing with it elsewhere throws {@link IllegalStateException}.
+ * <p>A constant can be used anywhere. Any other {@code Real} belongs to the evaluation and rank
+ * that made it, and computing with it elsewhere throws {@link IllegalStateException}.
  */
 public final class Real implements RealFieldElement<Real> {
   public static final Real ZERO = of(0);
@@ -33,7 +33,8 @@ public final class Real implements RealFieldElement<Real> {
   /** Its tangents, if there are several or there is a tape too. */
   private final double @Nullable [] dots;
 
-  private Real(double value, @Nullable Evaluation owner, int id, double slope, double @Nullable [] dots) {
+  private Real(
+      double value, @Nullable Evaluation owner, int id, double slope, double @Nullable [] dots) {
     this.value = value;
     this.owner = owner;
     this.id = id;
@@ -127,7 +128,10 @@ public final class Real implements RealFieldElement<Real> {
     double y = rule.value().applyAsDouble(value);
     return owner == null
         ? of(y)
-        : chain(y, rule.slope().applyAsDouble(value, y), dots == null ? 0 : rule.curvature().applyAsDouble(value, y));
+        : chain(
+            y,
+            rule.slope().applyAsDouble(value, y),
+            dots == null ? 0 : rule.curvature().applyAsDouble(value, y));
   }
 
   /** The value of a step function, which is a constant. */
@@ -308,13 +312,17 @@ public final class Real implements RealFieldElement<Real> {
   /** The n-th root; that of a negative number exists for odd n. */
   @Override
   public Real rootN(int n) {
-    return n == 2 ? sqrt() : n == 3 ? cbrt() : value < 0 && n % 2 != 0 ? negate().rootN(n).negate() : pow(1.0 / n);
+    return n == 2
+        ? sqrt()
+        : n == 3 ? cbrt() : value < 0 && n % 2 != 0 ? negate().rootN(n).negate() : pow(1.0 / n);
   }
 
   @Override
   public Real pow(double p) {
     double y = Math.pow(value, p);
-    return owner == null ? of(y) : chain(y, power(p, p - 1), dots == null ? 0 : power(p * (p - 1), p - 2));
+    return owner == null
+        ? of(y)
+        : chain(y, power(p, p - 1), dots == null ? 0 : power(p * (p - 1), p - 2));
   }
 
   @Override
@@ -332,7 +340,14 @@ public final class Real implements RealFieldElement<Real> {
     double y = Math.pow(value, p);
     double log = Math.log(value);
     double mixed = times(power(1, p - 1), 1 + p * log);
-    return chain(e, y, power(p, p - 1), times(y, log), power(p * (p - 1), p - 2), mixed, times(y, log * log));
+    return chain(
+        e,
+        y,
+        power(p, p - 1),
+        times(y, log),
+        power(p * (p - 1), p - 2),
+        mixed,
+        times(y, log * log));
   }
 
   private double power(double factor, double exponent) {
@@ -447,7 +462,9 @@ public final class Real implements RealFieldElement<Real> {
     for (int i = 0; i < a.length; i++) {
       sum = sum.add(a[i].multiply(b[i]));
     }
-    return a.length == 0 ? sum : sum.chain(MathArrays.linearCombination(values(a), values(b)), 1, 0);
+    return a.length == 0
+        ? sum
+        : sum.chain(MathArrays.linearCombination(values(a), values(b)), 1, 0);
   }
 
   @Override
@@ -476,12 +493,14 @@ public final class Real implements RealFieldElement<Real> {
   }
 
   @Override
-  public Real linearCombination(Real a1, Real b1, Real a2, Real b2, Real a3, Real b3, Real a4, Real b4) {
+  public Real linearCombination(
+      Real a1, Real b1, Real a2, Real b2, Real a3, Real b3, Real a4, Real b4) {
     return linearCombination(new Real[] {a1, a2, a3, a4}, new Real[] {b1, b2, b3, b4});
   }
 
   @Override
-  public Real linearCombination(double a1, Real b1, double a2, Real b2, double a3, Real b3, double a4, Real b4) {
+  public Real linearCombination(
+      double a1, Real b1, double a2, Real b2, double a3, Real b3, double a4, Real b4) {
     return linearCombination(new double[] {a1, a2, a3, a4}, new Real[] {b1, b2, b3, b4});
   }
 

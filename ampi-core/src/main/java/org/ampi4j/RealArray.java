@@ -9,13 +9,13 @@ import org.ampi4j.core.Layout;
 import org.ampi4j.core.Strip;
 
 /**
- * An off-heap, row-major array of {@link Real} numbers, in 1 to 3 dimensions and with at most 2^31 - 1
- * cells. Slices, rows, columns, blocks and selections are views: they alias its cells, and are good
- * wherever an array is. An index outside it throws {@link IndexOutOfBoundsException}.
+ * An off-heap, row-major array of {@link Real} numbers, in 1 to 3 dimensions and with at most 2^31
+ * - 1 cells. Slices, rows, columns, blocks and selections are views: they alias its cells, and are
+ * good wherever an array is. An index outside it throws {@link IndexOutOfBoundsException}.
  *
- * <p>An array belongs to the rank that made it. One that is made during an evaluation is released with
- * it, unless {@link #keep()} is called; an older one enters as a constant. Using a released array, or
- * another rank's, throws {@link IllegalStateException}.
+ * <p>An array belongs to the rank that made it. One that is made during an evaluation is released
+ * with it, unless {@link #keep()} is called; an older one enters as a constant. Using a released
+ * array, or another rank's, throws {@link IllegalStateException}.
  */
 @SuppressWarnings("DoNotCallSuggester") // kernels replace the calls of at, put and add
 public final class RealArray {
@@ -49,7 +49,8 @@ public final class RealArray {
   }
 
   private static RealArray make(Layout layout, boolean zeroed) {
-    return new RealArray(new Storage(RankState.current("making a RealArray"), layout.length(), zeroed), layout);
+    return new RealArray(
+        new Storage(RankState.current("making a RealArray"), layout.length(), zeroed), layout);
   }
 
   /** The number of cells. */
@@ -227,7 +228,9 @@ public final class RealArray {
     return copy;
   }
 
-  /** Overwrites all cells, in row-major order, by those of an equally long array, which may overlap. */
+  /**
+   * Overwrites all cells, in row-major order, by those of an equally long array, which may overlap.
+   */
   public void copyFrom(RealArray source) {
     requireTarget(source.length());
     CellBuffer.of(source).copyTo(CellBuffer.of(this));
@@ -244,7 +247,8 @@ public final class RealArray {
   private void requireTarget(int length) {
     if (length != length()) {
       throw new IllegalArgumentException(
-          "copyFrom: the source has %d cells, but the array of shape %s has %d".formatted(length, layout, length()));
+          "copyFrom: the source has %d cells, but the array of shape %s has %d"
+              .formatted(length, layout, length()));
     }
     if (!layout.isDistinct(0, length)) {
       throw new IllegalArgumentException("copyFrom: the view names a cell twice");
@@ -266,8 +270,8 @@ public final class RealArray {
   }
 
   /**
-   * Exchanges the numbers of two whole arrays of one shape, at no cost. A view of this array goes on
-   * showing this array. No open request may be receiving into either.
+   * Exchanges the numbers of two whole arrays of one shape, at no cost. A view of this array goes
+   * on showing this array. No open request may be receiving into either.
    */
   public void swap(RealArray other) {
     if (!isWhole() || !other.isWhole() || !Arrays.equals(layout.shape(), other.layout.shape())) {

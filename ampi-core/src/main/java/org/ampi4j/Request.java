@@ -58,7 +58,8 @@ public sealed class Request permits PersistentRequest {
    */
   public Status status() {
     if (operation != null) {
-      throw new IllegalStateException("status: the %s is still open; wait for it first".formatted(operation.describe()));
+      throw new IllegalStateException(
+          "status: the %s is still open; wait for it first".formatted(operation.describe()));
     }
     return status;
   }
@@ -75,7 +76,9 @@ public sealed class Request permits PersistentRequest {
     return first(complete("waitAny", requests, 1, 1, true));
   }
 
-  /** Waits for at least one, and gives the indices of all that it completed; none if none is open. */
+  /**
+   * Waits for at least one, and gives the indices of all that it completed; none if none is open.
+   */
   public static int[] waitSome(Request... requests) {
     return complete("waitSome", requests, 1, requests.length, true);
   }
@@ -86,7 +89,10 @@ public sealed class Request permits PersistentRequest {
     return complete("test", requests, open, open, false).length == open;
   }
 
-  /** Completes one that needs no waiting, and gives its index; {@link Comm#UNDEFINED} if there is none. */
+  /**
+   * Completes one that needs no waiting, and gives its index; {@link Comm#UNDEFINED} if there is
+   * none.
+   */
   public static int testAny(Request... requests) {
     return first(complete("testAny", requests, 1, 1, false));
   }
@@ -101,7 +107,8 @@ public sealed class Request permits PersistentRequest {
   }
 
   /** Completes from {@code least} to {@code most} requests or, unless it waits, perhaps none. */
-  private static int[] complete(String call, Request[] requests, int least, int most, boolean wait) {
+  private static int[] complete(
+      String call, Request[] requests, int least, int most, boolean wait) {
     if (Arrays.stream(requests).noneMatch(Request::isOpen)) {
       return new int[0];
     }

@@ -16,7 +16,10 @@ import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Primitive;
 import org.jspecify.annotations.Nullable;
 
-/** How objects of a class split into primitive fields: a number is one, and a record has its components'. */
+/**
+ * How objects of a class split into primitive fields: a number is one, and a record has its
+ * components'.
+ */
 final class Shape {
   static final Shape ACTIVE_FLOAT = new Shape(Primitive.ACTIVE_FLOAT);
 
@@ -55,7 +58,8 @@ final class Shape {
     this(List.of(leaf), List.of(), null);
   }
 
-  private Shape(List<Primitive> primitives, List<Component> components, @Nullable MethodHandle constructor) {
+  private Shape(
+      List<Primitive> primitives, List<Component> components, @Nullable MethodHandle constructor) {
     this.primitives = primitives;
     this.components = components;
     this.constructor = constructor;
@@ -74,7 +78,9 @@ final class Shape {
     if (!type.isRecord() || enclosing.contains(type) || type.getRecordComponents().length == 0) {
       throw new IllegalArgumentException(
           "%s%s cannot be sent: an element is a Real, a Complex, a primitive, or a record of some of those"
-              .formatted(type.getTypeName(), enclosing.isEmpty() ? "" : " in " + enclosing.getLast().getName()));
+              .formatted(
+                  type.getTypeName(),
+                  enclosing.isEmpty() ? "" : " in " + enclosing.getLast().getName()));
     }
     enclosing.addLast(type);
     RecordComponent[] declared = type.getRecordComponents();
@@ -83,21 +89,27 @@ final class Shape {
       for (RecordComponent component : declared) {
         Method accessor = component.getAccessor();
         var _ = accessor.trySetAccessible();
-        boolean single = component.getType() == Real.class && component.isAnnotationPresent(ActiveFloat.class);
+        boolean single =
+            component.getType() == Real.class && component.isAnnotationPresent(ActiveFloat.class);
         Shape shape = single ? ACTIVE_FLOAT : analyse(component.getType(), enclosing);
         components.add(new Component(MethodHandles.publicLookup().unreflect(accessor), shape));
       }
       Constructor<?> canonical =
-          type.getDeclaredConstructor(Arrays.stream(declared).map(RecordComponent::getType).toArray(Class<?>[]::new));
+          type.getDeclaredConstructor(
+              Arrays.stream(declared).map(RecordComponent::getType).toArray(Class<?>[]::new));
       var _ = canonical.trySetAccessible();
       enclosing.removeLast();
       return new Shape(
           components.stream().flatMap(component -> component.shape.primitives.stream()).toList(),
           components,
-          MethodHandles.publicLookup().unreflectConstructor(canonical).asSpreader(Object[].class, declared.length));
+          MethodHandles.publicLookup()
+              .unreflectConstructor(canonical)
+              .asSpreader(Object[].class, declared.length));
     } catch (ReflectiveOperationException e) {
       throw new IllegalArgumentException(
-          "%s cannot be sent: add \"opens %s to org.ampi4j\" to its module".formatted(type.getName(), type.getPackageName()), e);
+          "%s cannot be sent: add \"opens %s to org.ampi4j\" to its module"
+              .formatted(type.getName(), type.getPackageName()),
+          e);
     }
   }
 

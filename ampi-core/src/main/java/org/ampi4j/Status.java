@@ -28,7 +28,10 @@ public final class Status {
 
   static Status of(Probed probed, boolean paused) {
     return new Status(
-        probed.envelope().source(), probed.envelope().tag(), type -> probed.bytes(paused ? type.passive() : type), null);
+        probed.envelope().source(),
+        probed.envelope().tag(),
+        type -> probed.bytes(paused ? type.passive() : type),
+        null);
   }
 
   /** The rank that sent the message; {@link Comm#PROC_NULL} if there was none. */
@@ -48,21 +51,23 @@ public final class Status {
    */
   public int count() {
     if (type == null) {
-      throw new IllegalStateException("a probe does not know the type of its message; use count(type)");
+      throw new IllegalStateException(
+          "a probe does not know the type of its message; use count(type)");
     }
     return count(type);
   }
 
   /**
-   * How many elements of {@code type} the message holds; {@link Comm#UNDEFINED} if not a whole number
-   * or more than an int. For a probe, the type must be active if the message is.
+   * How many elements of {@code type} the message holds; {@link Comm#UNDEFINED} if not a whole
+   * number or more than an int. For a probe, the type must be active if the message is.
    */
   public int count(Datatype type) {
     long length = bytes.applyAsLong(type);
     if (length == 0) {
       return 0;
     }
-    boolean whole = type.size() > 0 && length % type.size() == 0 && length / type.size() <= Integer.MAX_VALUE;
+    boolean whole =
+        type.size() > 0 && length % type.size() == 0 && length / type.size() <= Integer.MAX_VALUE;
     return whole ? (int) (length / type.size()) : Comm.UNDEFINED;
   }
 

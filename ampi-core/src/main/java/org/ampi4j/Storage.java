@@ -60,7 +60,8 @@ final class Storage {
   private Contents idle(String call) {
     Contents current = contents();
     if (owner.rank.claims().touches(this)) {
-      throw new IllegalStateException(call + ": an open request receives into this array; wait for it first");
+      throw new IllegalStateException(
+          call + ": an open request receives into this array; wait for it first");
     }
     return current;
   }

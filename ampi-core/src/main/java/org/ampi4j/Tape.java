@@ -8,12 +8,12 @@ import org.ampi4j.tape.ReverseBuffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The explicit tape beneath {@link Derivatives}, for programs that are not one function. From {@link
- * #start} to {@link #close} it records all that its rank computes and sends, and is an evaluation: the
- * arrays and {@link Real}s that are made meanwhile end with it.
+ * The explicit tape beneath {@link Derivatives}, for programs that are not one function. From
+ * {@link #start} to {@link #close} it records all that its rank computes and sends, and is an
+ * evaluation: the arrays and {@link Real}s that are made meanwhile end with it.
  *
- * <p>A sweep gives the gradient of the sum, over all ranks, of seed times output. Inputs and outputs are
- * known by the identity of their objects.
+ * <p>A sweep gives the gradient of the sum, over all ranks, of seed times output. Inputs and
+ * outputs are known by the identity of their objects.
  */
 public final class Tape implements AutoCloseable {
   private final Comm comm;
@@ -54,7 +54,8 @@ public final class Tape implements AutoCloseable {
   public RealArray input(RealArray array) {
     Pass open = recording("input");
     if (adjoints.containsKey(array) || !array.layout.isDistinct(0, array.length())) {
-      throw new IllegalArgumentException(comm.raw.where("input") + ": the array is an input already, or names a cell twice");
+      throw new IllegalArgumentException(
+          comm.raw.where("input") + ": the array is an input already, or names a cell twice");
     }
     double[] adjoint = new double[array.length()];
     open.input(array, adjoint);
@@ -62,11 +63,14 @@ public final class Tape implements AutoCloseable {
     return array;
   }
 
-  /** Makes the present numbers of an array an output, so that it can be seeded after it has changed. */
+  /**
+   * Makes the present numbers of an array an output, so that it can be seeded after it has changed.
+   */
   public void output(RealArray array) {
     Pass open = recording("output");
     if (seeds.containsKey(array)) {
-      throw new IllegalArgumentException(comm.raw.where("output") + ": the array is an output already");
+      throw new IllegalArgumentException(
+          comm.raw.where("output") + ": the array is an output already");
     }
     double[] seed = new double[array.length()];
     open.output(CellBuffer.of(array), seed);
@@ -86,14 +90,15 @@ public final class Tape implements AutoCloseable {
   }
 
   /**
-   * Adds to the seeds of an array for the next sweep, in row-major order. They belong to its numbers as
-   * they were at {@link #output}, if that was called, and otherwise as they are now.
+   * Adds to the seeds of an array for the next sweep, in row-major order. They belong to its
+   * numbers as they were at {@link #output}, if that was called, and otherwise as they are now.
    */
   public void seed(RealArray output, double[] seed) {
     Pass open = recording("seed");
     if (seed.length != output.length()) {
       throw new IllegalArgumentException(
-          "%s: there are %d seeds for %d cells".formatted(comm.raw.where("seed"), seed.length, output.length()));
+          "%s: there are %d seeds for %d cells"
+              .formatted(comm.raw.where("seed"), seed.length, output.length()));
     }
     double[] held = seeds.get(output);
     if (held == null) {
@@ -106,10 +111,11 @@ public final class Tape implements AutoCloseable {
   }
 
   /**
-   * Sweeps the tape backwards, and uses up the seeds. All ranks call it, also those that seed nothing.
-   * The tape stays, for other seeds.
+   * Sweeps the tape backwards, and uses up the seeds. All ranks call it, also those that seed
+   * nothing. The tape stays, for other seeds.
    *
-   * @throws org.ampi4j.types.AmpiException on all ranks, if their calls do not match or a request is open
+   * @throws org.ampi4j.types.AmpiException on all ranks, if their calls do not match or a request
+   *     is open
    */
   public void reverse() {
     Pass open = recording("reverse");
@@ -119,7 +125,9 @@ public final class Tape implements AutoCloseable {
     swept = true;
   }
 
-  /** The derivative by an input that the last sweep gave. It can be read after the tape is closed. */
+  /**
+   * The derivative by an input that the last sweep gave. It can be read after the tape is closed.
+   */
   public double adjoint(Real input) {
     return adjoints(input)[0];
   }
@@ -132,7 +140,8 @@ public final class Tape implements AutoCloseable {
   private double[] adjoints(Object input) {
     double[] found = adjoints.get(input);
     if (found == null) {
-      throw new IllegalArgumentException(comm.raw.where("adjoint") + ": that is no input of this tape");
+      throw new IllegalArgumentException(
+          comm.raw.where("adjoint") + ": that is no input of this tape");
     }
     if (!swept) {
       throw new IllegalStateException(comm.raw.where("adjoint") + ": call reverse first");
@@ -145,7 +154,9 @@ public final class Tape implements AutoCloseable {
     return open("statistics").statistics();
   }
 
-  /** Ends the evaluation, with its inputs and outputs, and starts an empty one. All ranks call it. */
+  /**
+   * Ends the evaluation, with its inputs and outputs, and starts an empty one. All ranks call it.
+   */
   public void reset() {
     recording("reset").close();
     adjoints.clear();

@@ -15,13 +15,16 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** A user's op, differentiated by running it in a small evaluation of its own. */
-record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op) implements Reduction {
+record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op)
+    implements Reduction {
   TracedReduction {
     var _ = Shape.of(element);
   }
 
   private Shape shape(Datatype type) {
-    return element == Real.class && type.repeats(Datatype.ACTIVE_FLOAT) ? Shape.ACTIVE_FLOAT : Shape.of(element);
+    return element == Real.class && type.repeats(Datatype.ACTIVE_FLOAT)
+        ? Shape.ACTIVE_FLOAT
+        : Shape.of(element);
   }
 
   @Override
@@ -32,21 +35,31 @@ record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op) i
   @Override
   public void apply(Operands at, MemorySegment result) {
     try (Trace trace = new Trace(at, 0, false)) {
-      trace.combine(trace.operand(at.left(), null, null), trace.operand(at.right(), null, null)).pack(result);
+      trace
+          .combine(trace.operand(at.left(), null, null), trace.operand(at.right(), null, null))
+          .pack(result);
     }
   }
 
   @Override
-  public void tangent(Operands at, MemorySegment leftDot, MemorySegment rightDot, MemorySegment resultDot) {
+  public void tangent(
+      Operands at, MemorySegment leftDot, MemorySegment rightDot, MemorySegment resultDot) {
     try (Trace trace = new Trace(at, 1, false)) {
-      trace.combine(trace.operand(at.left(), leftDot, null), trace.operand(at.right(), rightDot, null)).packTangents(resultDot);
+      trace
+          .combine(
+              trace.operand(at.left(), leftDot, null), trace.operand(at.right(), rightDot, null))
+          .packTangents(resultDot);
     }
   }
 
   @Override
-  public void adjoint(Operands at, MemorySegment resultBar, MemorySegment leftBar, MemorySegment rightBar) {
+  public void adjoint(
+      Operands at, MemorySegment resultBar, MemorySegment leftBar, MemorySegment rightBar) {
     try (Trace trace = new Trace(at, 0, true)) {
-      trace.reverse(trace.operand(at.left(), null, leftBar), trace.operand(at.right(), null, rightBar), resultBar);
+      trace.reverse(
+          trace.operand(at.left(), null, leftBar),
+          trace.operand(at.right(), null, rightBar),
+          resultBar);
     }
   }
 
@@ -68,8 +81,10 @@ record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op) i
           MemorySegment.ofArray(new double[2 * n]).copyFrom(resultBar));
     }
     for (int k = 0; k < n; k++) {
-      leftBar.setAtIndex(JAVA_DOUBLE_UNALIGNED, k, leftBar.getAtIndex(JAVA_DOUBLE_UNALIGNED, k) + left[n + k]);
-      rightBar.setAtIndex(JAVA_DOUBLE_UNALIGNED, k, rightBar.getAtIndex(JAVA_DOUBLE_UNALIGNED, k) + right[n + k]);
+      leftBar.setAtIndex(
+          JAVA_DOUBLE_UNALIGNED, k, leftBar.getAtIndex(JAVA_DOUBLE_UNALIGNED, k) + left[n + k]);
+      rightBar.setAtIndex(
+          JAVA_DOUBLE_UNALIGNED, k, rightBar.getAtIndex(JAVA_DOUBLE_UNALIGNED, k) + right[n + k]);
     }
   }
 
@@ -88,8 +103,12 @@ record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op) i
       return new FieldBuffer(new Fields(Array.newInstance(element, length), shape), evaluation);
     }
 
-    /** The elements of a message, with these tangents; a sweep leaves their adjoints in {@code bars}. */
-    Object operand(MemorySegment message, @Nullable MemorySegment dots, @Nullable MemorySegment bars) {
+    /**
+     * The elements of a message, with these tangents; a sweep leaves their adjoints in {@code
+     * bars}.
+     */
+    Object operand(
+        MemorySegment message, @Nullable MemorySegment dots, @Nullable MemorySegment bars) {
       FieldBuffer buffer = fresh();
       buffer.unpack(message);
       if (dots != null) {
@@ -106,7 +125,10 @@ record TracedReduction<T>(String name, Class<T> element, BinaryOperator<T> op) i
     FieldBuffer combine(Object left, Object right) {
       FieldBuffer result = fresh();
       for (int k = 0; k < length; k++) {
-        Array.set(result.fields.array, k, op.apply(element.cast(Array.get(left, k)), element.cast(Array.get(right, k))));
+        Array.set(
+            result.fields.array,
+            k,
+            op.apply(element.cast(Array.get(left, k)), element.cast(Array.get(right, k))));
       }
       return result;
     }

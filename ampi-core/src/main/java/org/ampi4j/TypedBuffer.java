@@ -11,13 +11,13 @@ import org.ampi4j.types.Primitive;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A part of an array, given as in MPI by an offset, a count and a datatype. It is good as the buffer of
- * any call.
+ * A part of an array, given as in MPI by an offset, a count and a datatype. It is good as the
+ * buffer of any call.
  *
- * <p>The type's byte offsets count as if the array's elements lay side by side in row-major order, and
- * a record were a flat C struct of its fields. Every primitive of the type must meet a field of the
- * same kind, so a type can neither drop a derivative nor invent one. Only a {@code byte[]} or a {@link
- * MemorySegment} takes any passive type.
+ * <p>The type's byte offsets count as if the array's elements lay side by side in row-major order,
+ * and a record were a flat C struct of its fields. Every primitive of the type must meet a field of
+ * the same kind, so a type can neither drop a derivative nor invent one. Only a {@code byte[]} or a
+ * {@link MemorySegment} takes any passive type.
  */
 public final class TypedBuffer {
   private final Object array;
@@ -27,7 +27,8 @@ public final class TypedBuffer {
 
   private TypedBuffer(Object array, long offset, long count, @Nullable Datatype type) {
     if (array instanceof TypedBuffer) {
-      throw new IllegalArgumentException("a TypedBuffer is made of an array, not of another TypedBuffer");
+      throw new IllegalArgumentException(
+          "a TypedBuffer is made of an array, not of another TypedBuffer");
     }
     this.array = array;
     this.offset = offset;
@@ -40,7 +41,9 @@ public final class TypedBuffer {
     return new TypedBuffer(array, offset, count, null);
   }
 
-  /** {@code count} elements of {@code type}, the first at the array's own element {@code offset}. */
+  /**
+   * {@code count} elements of {@code type}, the first at the array's own element {@code offset}.
+   */
   public static TypedBuffer of(Object array, int offset, int count, Datatype type) {
     return new TypedBuffer(array, offset, count, type);
   }
@@ -65,7 +68,9 @@ public final class TypedBuffer {
         switch (whole) {
           case FieldBuffer objects -> objects.fields.shape.type;
           case CellBuffer cells ->
-              cells.single() ? Datatype.ACTIVE_FLOAT : cells.parts().size() == 2 ? Datatype.ACTIVE_COMPLEX : Datatype.ACTIVE_DOUBLE;
+              cells.single()
+                  ? Datatype.ACTIVE_FLOAT
+                  : cells.parts().size() == 2 ? Datatype.ACTIVE_COMPLEX : Datatype.ACTIVE_DOUBLE;
           default -> whole.type();
         };
     Datatype wanted = type == null ? own : type;
@@ -107,14 +112,18 @@ public final class TypedBuffer {
     Primitive[] kindAt = new Primitive[fieldAt.length];
     int width = 0;
     for (Run run : own.runs(1)) {
-      for (int at = (int) run.offset(); at < run.offset() + run.bytes(); at += run.primitive().size()) {
+      for (int at = (int) run.offset();
+          at < run.offset() + run.bytes();
+          at += run.primitive().size()) {
         fieldAt[at] = width++;
         kindAt[at] = run.primitive();
       }
     }
     IntStream.Builder picks = IntStream.builder();
     for (Run run : runs) {
-      for (long at = start + run.offset(), end = at + run.bytes(); at < end; at += run.primitive().size()) {
+      for (long at = start + run.offset(), end = at + run.bytes();
+          at < end;
+          at += run.primitive().size()) {
         int inside = (int) (at % own.extent());
         if (kindAt[inside] != run.primitive()) {
           throw misfit(own, wanted);

@@ -21,7 +21,9 @@ public final class Chunks {
 
   double[] zeros(int lanes) {
     double[] chunk = zeros.pollLast();
-    return chunk != null && chunk.length == ADJOINT_LENGTH * lanes ? chunk : new double[ADJOINT_LENGTH * lanes];
+    return chunk != null && chunk.length == ADJOINT_LENGTH * lanes
+        ? chunk
+        : new double[ADJOINT_LENGTH * lanes];
   }
 
   void giveBack(double[] zeroed) {

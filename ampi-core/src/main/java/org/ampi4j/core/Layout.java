@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
  * own entries in row-major order; a cell is an index into the storage.
  */
 public final class Layout {
-  /** Takes {@code length} entries from {@code position} on, whose cells are {@code stride} apart. */
+  /**
+   * Takes {@code length} entries from {@code position} on, whose cells are {@code stride} apart.
+   */
   @FunctionalInterface
   public interface RunVisitor {
     void visit(int cell, int stride, int length, int position);
@@ -133,7 +135,8 @@ public final class Layout {
   public void requireDimensions(int dimensions) {
     if (dimensions != extents.length) {
       throw new IllegalArgumentException(
-          "an array of shape %s takes %d indices, not %d".formatted(this, extents.length, dimensions));
+          "an array of shape %s takes %d indices, not %d"
+              .formatted(this, extents.length, dimensions));
     }
   }
 
@@ -153,7 +156,8 @@ public final class Layout {
     if (extents.length == 1) {
       throw new IllegalArgumentException("an array of one dimension has no rows or columns");
     }
-    return new Layout(offset + step(axis, index), without(extents, axis), without(strides, axis), null);
+    return new Layout(
+        offset + step(axis, index), without(extents, axis), without(strides, axis), null);
   }
 
   private static int[] without(int[] values, int axis) {
@@ -175,7 +179,8 @@ public final class Layout {
     if (shaped.length != length || !contiguous) {
       throw new IllegalArgumentException(
           "cannot reshape an array of shape %s to %s: %s"
-              .formatted(this, shaped, contiguous ? "the lengths differ" : "it has gaps; copy it first"));
+              .formatted(
+                  this, shaped, contiguous ? "the lengths differ" : "it has gaps; copy it first"));
     }
     return shaped;
   }

@@ -6,8 +6,8 @@ import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
 
 /**
- * A storage's values, tangents or adjoints: one plane of doubles for each lane, in one block. A tape
- * that needs them as they are shares the block, and the next writer then moves to a fresh one.
+ * A storage's values, tangents or adjoints: one plane of doubles for each lane, in one block. A
+ * tape that needs them as they are shares the block, and the next writer then moves to a fresh one.
  */
 public final class Planes {
   private final Pool pool;

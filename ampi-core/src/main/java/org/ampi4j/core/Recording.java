@@ -77,7 +77,11 @@ public final class Recording implements Recorder {
       BitSet fresh = new BitSet();
       calls.record(
           new Call.External(
-              () -> eachAdjointPlane(target, plane -> fresh.stream().forEach(cell -> plane.setAtIndex(JAVA_DOUBLE, cell, 0)))));
+              () ->
+                  eachAdjointPlane(
+                      target,
+                      plane ->
+                          fresh.stream().forEach(cell -> plane.setAtIndex(JAVA_DOUBLE, cell, 0)))));
       overwrittenInPause.put(target, fresh);
       pauseBytes += target.cells() / Byte.SIZE;
       marks = fresh;

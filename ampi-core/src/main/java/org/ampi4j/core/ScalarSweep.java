@@ -17,8 +17,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a {@link ScalarTape} backwards. Adjoints live in chunks that are taken at first use and given
- * back as the sweep passes them. A zero adjoint contributes nothing, even through an infinite slope.
+ * Reads a {@link ScalarTape} backwards. Adjoints live in chunks that are taken at first use and
+ * given back as the sweep passes them. A zero adjoint contributes nothing, even through an infinite
+ * slope.
  */
 public final class ScalarSweep {
   private final ScalarTape tape;

@@ -4,11 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The operations on {@code Real}s, as a stream of ints that is read backwards: each entry ends in its
- * header. Entries number their results 1, 2, 3 and so on; 0 stands for a constant.
+ * The operations on {@code Real}s, as a stream of ints that is read backwards: each entry ends in
+ * its header. Entries number their results 1, 2, 3 and so on; 0 stands for a constant.
  *
- * <p>An operation on one number needs no entry, because a {@code Real} carries its slope by the last
- * numbered result. Slopes of 1 and -1 take no room, and near arguments fit in the header.
+ * <p>An operation on one number needs no entry, because a {@code Real} carries its slope by the
+ * last numbered result. Slopes of 1 and -1 take no room, and near arguments fit in the header.
  */
 public final class ScalarTape {
   // The kind of an entry, in the low two bits of its header, and what precedes the header.
@@ -21,7 +21,9 @@ public final class ScalarTape {
   /** The cell that was read. The header has the contents' index. */
   static final int LOAD = 2;
 
-  /** The slope, number and cell that were written; it has no result. The header is as for a load. */
+  /**
+   * The slope, number and cell that were written; it has no result. The header is as for a load.
+   */
   static final int STORE = 3;
 
   // Slope codes.

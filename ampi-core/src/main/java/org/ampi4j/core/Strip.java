@@ -7,8 +7,8 @@ import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 
 /**
- * Moves numbers between a plane of a storage and a packed list. It covers {@code count} positions of
- * a layout from {@code first}; in the list they are entry {@code part} of every {@code parts}.
+ * Moves numbers between a plane of a storage and a packed list. It covers {@code count} positions
+ * of a layout from {@code first}; in the list they are entry {@code part} of every {@code parts}.
  */
 public record Strip(Layout layout, int first, int count, int part, int parts) {
   /** All of a layout, and all of the list. */
@@ -37,9 +37,16 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   private static void copy(
-      MemorySegment from, long a, long aStride, MemorySegment to, long b, long bStride, int length) {
+      MemorySegment from,
+      long a,
+      long aStride,
+      MemorySegment to,
+      long b,
+      long bStride,
+      int length) {
     if (aStride == 1 && bStride == 1 && length > 1) {
-      MemorySegment.copy(from, a * Double.BYTES, to, b * Double.BYTES, (long) length * Double.BYTES);
+      MemorySegment.copy(
+          from, a * Double.BYTES, to, b * Double.BYTES, (long) length * Double.BYTES);
       return;
     }
     for (int i = 0; i < length; i++) {
@@ -66,7 +73,8 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   private static void add(MemorySegment list, long entry, MemorySegment plane, long cell) {
-    double sum = plane.getAtIndex(JAVA_DOUBLE, cell) + list.getAtIndex(JAVA_DOUBLE_UNALIGNED, entry);
+    double sum =
+        plane.getAtIndex(JAVA_DOUBLE, cell) + list.getAtIndex(JAVA_DOUBLE_UNALIGNED, entry);
     plane.setAtIndex(JAVA_DOUBLE, cell, sum);
   }
 
@@ -88,13 +96,17 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   public void readFloats(MemorySegment plane, MemorySegment list) {
     forEachCell(
         (cell, position) ->
-            list.setAtIndex(JAVA_FLOAT_UNALIGNED, entry(position), (float) plane.getAtIndex(JAVA_DOUBLE, cell)));
+            list.setAtIndex(
+                JAVA_FLOAT_UNALIGNED,
+                entry(position),
+                (float) plane.getAtIndex(JAVA_DOUBLE, cell)));
   }
 
   public void writeFloats(MemorySegment list, MemorySegment plane) {
     forEachCell(
         (cell, position) ->
-            plane.setAtIndex(JAVA_DOUBLE, cell, list.getAtIndex(JAVA_FLOAT_UNALIGNED, entry(position))));
+            plane.setAtIndex(
+                JAVA_DOUBLE, cell, list.getAtIndex(JAVA_FLOAT_UNALIGNED, entry(position))));
   }
 
   /** Takes a cell and its position in the strip. */

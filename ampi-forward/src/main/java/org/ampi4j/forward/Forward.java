@@ -35,6 +35,7 @@ public record Forward(Exchange exchange, Recorder tape) implements Mode {
       return recordable;
     }
     throw new IllegalArgumentException(
-        "a buffer of the active type %s cannot be recorded: it is no ReverseBuffer".formatted(buffer.type()));
+        "a buffer of the active type %s cannot be recorded: it is no ReverseBuffer"
+            .formatted(buffer.type()));
   }
 }

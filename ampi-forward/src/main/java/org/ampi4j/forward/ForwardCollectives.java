@@ -20,7 +20,8 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** Records a collective as its schedule, with the operands that a nonlinear op combined. */
-record ForwardCollectives(Exchange.Running running, Call.Ran ran, Recorder tape) implements Operation {
+record ForwardCollectives(Exchange.Running running, Call.Ran ran, Recorder tape)
+    implements Operation {
   static Operation start(Collective call, Exchange exchange, Recorder tape) {
     Schedule schedule = call.schedule();
     if (!schedule.isActive()) {

@@ -37,7 +37,8 @@ final class ForwardMessages {
               long actives = buffer.type().activesIn(message.bytes());
               if (actives > 0) {
                 tape.record(
-                    new Call.ReceiveCompleted(receive.comm(), message, actives, buffer.received(actives)));
+                    new Call.ReceiveCompleted(
+                        receive.comm(), message, actives, buffer.received(actives)));
               }
             });
   }

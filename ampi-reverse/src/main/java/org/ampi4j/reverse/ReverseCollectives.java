@@ -16,8 +16,9 @@ import org.ampi4j.transport.Transfer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The adjoint of any collective: its schedule backwards, with sends and receives exchanged. It starts
- * where the call completed, goes on in the background, and is awaited where the call started.
+ * The adjoint of any collective: its schedule backwards, with sends and receives exchanged. It
+ * starts where the call completed, goes on in the background, and is awaited where the call
+ * started.
  */
 final class ReverseCollectives implements Rank.Task {
   private record Arriving(Block block, Transfer transfer) {}

@@ -9,7 +9,8 @@ final class ReverseMessages {
 
   /** Receiving overwrote the cells, so their adjoints go back to the sender and become zero. */
   static void reverse(Call.ReceiveCompleted call, Reverse sweep) {
-    sweep.courier.send(call.comm(), call.message(), sweep.bytes(call.actives()), call.target()::take);
+    sweep.courier.send(
+        call.comm(), call.message(), sweep.bytes(call.actives()), call.target()::take);
   }
 
   /** Sending copied the cells, so the adjoints of the copy are added to theirs. */
@@ -17,7 +18,9 @@ final class ReverseMessages {
     Outcome message = call.message();
     sweep.owner.await(
         () -> sweep.courier.hasArrived(call.comm(), message),
-        () -> "the adjoint of its send to rank %d with tag %d".formatted(message.peer(), message.tag()));
+        () ->
+            "the adjoint of its send to rank %d with tag %d"
+                .formatted(message.peer(), message.tag()));
     sweep.courier.open(call.comm(), message, call.source()::add);
   }
 }

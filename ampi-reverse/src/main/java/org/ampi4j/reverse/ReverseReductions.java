@@ -26,7 +26,8 @@ final class ReverseReductions {
       return;
     }
     MemorySegment left = Objects.requireNonNull(call.operands().get(step.left().index())).memory();
-    MemorySegment right = Objects.requireNonNull(call.operands().get(step.right().index())).memory();
+    MemorySegment right =
+        Objects.requireNonNull(call.operands().get(step.right().index())).memory();
     Operands at = new Operands(result.type(), result.count(), left, right);
     Block leftBar = adjoints.room(result);
     Block rightBar = adjoints.room(result);

@@ -36,7 +36,8 @@ final class SlotAdjoints {
       blocks[slot.index()] = more;
       return;
     }
-    Block sum = !more.isShared() ? more.retain() : !before.isShared() ? before.retain() : room(slot);
+    Block sum =
+        !more.isShared() ? more.retain() : !before.isShared() ? before.retain() : room(slot);
     MemorySegment a = before.memory();
     MemorySegment b = more.memory();
     MemorySegment to = sum.memory();

@@ -27,7 +27,9 @@ public record Bundled(int lanes) implements Encoding {
   @Override
   public long room(Datatype type, long count) {
     long bytes = count * type.size();
-    return type.actives() > 0 ? length(type, count) : bytes + tangentBytes(bytes / Float.BYTES) + Long.BYTES;
+    return type.actives() > 0
+        ? length(type, count)
+        : bytes + tangentBytes(bytes / Float.BYTES) + Long.BYTES;
   }
 
   @Override
@@ -43,14 +45,17 @@ public record Bundled(int lanes) implements Encoding {
   public long valueBytes(MemorySegment message) {
     long end = message.byteSize() - Long.BYTES;
     long sealed = end < 0 ? -1 : message.get(JAVA_LONG_UNALIGNED, end) ^ SEAL;
-    return sealed > 0 && sealed < end && (end - sealed) % tangentBytes(1) == 0 ? sealed : message.byteSize();
+    return sealed > 0 && sealed < end && (end - sealed) % tangentBytes(1) == 0
+        ? sealed
+        : message.byteSize();
   }
 
   @Override
   public void encode(Buffer buffer, MemorySegment message) {
     buffer.pack(message);
     if (buffer.actives() > 0) {
-      tangential(buffer).packTangents(message.asSlice(buffer.bytes(), tangentBytes(buffer.actives())));
+      tangential(buffer)
+          .packTangents(message.asSlice(buffer.bytes(), tangentBytes(buffer.actives())));
       seal(message, buffer.bytes());
     }
   }
@@ -73,7 +78,8 @@ public record Bundled(int lanes) implements Encoding {
     if (actives == 0) {
       return;
     }
-    if (holdsTangents(messages.left(), bytes, actives) && holdsTangents(messages.right(), bytes, actives)) {
+    if (holdsTangents(messages.left(), bytes, actives)
+        && holdsTangents(messages.right(), bytes, actives)) {
       TangentReductions.combine(op, messages, lanes, result);
     }
     seal(result, bytes);
@@ -97,6 +103,7 @@ public record Bundled(int lanes) implements Encoding {
       return tangential;
     }
     throw new IllegalArgumentException(
-        "a buffer of the active type %s has no tangents: it is no TangentBuffer".formatted(buffer.type()));
+        "a buffer of the active type %s has no tangents: it is no TangentBuffer"
+            .formatted(buffer.type()));
   }
 }

@@ -14,8 +14,8 @@ import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Exchange;
 
 /**
- * TLS: the program's messages are those of a plain run, and tangents follow as shadows on the private
- * duplicate. Collectives run there anyway, so theirs stay bundled.
+ * TLS: the program's messages are those of a plain run, and tangents follow as shadows on the
+ * private duplicate. Collectives run there anyway, so theirs stay bundled.
  */
 public final class Shadowed implements Mode {
   private final Bundled bundled;
@@ -86,7 +86,8 @@ public final class Shadowed implements Mode {
     @Override
     public boolean isReady() {
       return values.isReady()
-          && (actives(values.outcome()) == 0 || courier.hasArrived(receive.comm(), values.outcome()));
+          && (actives(values.outcome()) == 0
+              || courier.hasArrived(receive.comm(), values.outcome()));
     }
 
     @Override

@@ -39,7 +39,8 @@ public record Arguments(Communicator comm, String call) {
   /** Checks a buffer that the call reads. */
   public void readable(Buffer buffer) {
     if (!comm.owner().registry().isUsable(buffer.type())) {
-      throw bad("the type %s is not committed on this rank; commit it first".formatted(buffer.type()));
+      throw bad(
+          "the type %s is not committed on this rank; commit it first".formatted(buffer.type()));
     }
   }
 
@@ -50,7 +51,8 @@ public record Arguments(Communicator comm, String call) {
       throw bad("the receive buffer overlaps itself: it names a cell twice");
     }
     if (comm.owner().claims().overlaps(buffer)) {
-      throw bad("the receive buffer overlaps that of a request that is still open; wait for it first");
+      throw bad(
+          "the receive buffer overlaps that of a request that is still open; wait for it first");
     }
   }
 

@@ -29,8 +29,8 @@ public interface Buffer {
   }
 
   /**
-   * As {@link #direct}, for a blocking call to receive into. {@link #unpack} is then called with the
-   * part of it that was written.
+   * As {@link #direct}, for a blocking call to receive into. {@link #unpack} is then called with
+   * the part of it that was written.
    */
   default @Nullable MemorySegment directForWrite() {
     return null;

@@ -39,7 +39,9 @@ public final class Communicator {
     this.worldRanks = worldRanks;
   }
 
-  /** The communicator of all ranks, on links of its own so that no earlier job's messages reach it. */
+  /**
+   * The communicator of all ranks, on links of its own so that no earlier job's messages reach it.
+   */
   public static Communicator world(Rank owner) {
     Link world = owner.endpoint().world();
     int[] all = IntStream.range(0, world.size()).toArray();

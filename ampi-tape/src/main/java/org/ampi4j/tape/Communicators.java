@@ -20,7 +20,9 @@ public final class Communicators {
     return of(parent, "dup", IntStream.range(0, parent.size()).toArray(), 0);
   }
 
-  /** The ranks with this colour, ordered by key and rank; null for a negative colour. All call it. */
+  /**
+   * The ranks with this colour, ordered by key and rank; null for a negative colour. All call it.
+   */
   public static @Nullable Communicator split(Communicator parent, int color, int key) {
     parent.requireUsable("split");
     long[][] all = Housekeeping.allGather(parent, "split", new long[] {color, key});
@@ -41,7 +43,8 @@ public final class Communicators {
   public static Communicator of(Communicator parent, String call, int[] members, int tag) {
     Arguments check = new Arguments(parent, call);
     if (tag < 0 || tag > PrivateTags.MAX_CREATION_TAG) {
-      throw check.bad("the tag %d is not from 0 to %d".formatted(tag, PrivateTags.MAX_CREATION_TAG));
+      throw check.bad(
+          "the tag %d is not from 0 to %d".formatted(tag, PrivateTags.MAX_CREATION_TAG));
     }
     Rank owner = parent.owner();
     // The transport's call blocks without advancing our collectives, so all members meet first.

@@ -8,16 +8,19 @@ public final class Grid {
   private final boolean[] periods;
 
   /**
-   * A grid of {@code ranks} ranks at most. Entries of 0 in {@code dims} are chosen, as evenly as can
-   * be and in falling order, so that all the ranks are used.
+   * A grid of {@code ranks} ranks at most. Entries of 0 in {@code dims} are chosen, as evenly as
+   * can be and in falling order, so that all the ranks are used.
    */
   public Grid(Arguments check, int ranks, int[] dims, boolean[] periods) {
-    double given = Arrays.stream(dims).filter(n -> n != 0).asDoubleStream().reduce(1, (a, b) -> a * b);
+    double given =
+        Arrays.stream(dims).filter(n -> n != 0).asDoubleStream().reduce(1, (a, b) -> a * b);
     int free = (int) Arrays.stream(dims).filter(n -> n == 0).count();
     if (dims.length != periods.length) {
       throw check.bad("there are %d periods for %d axes".formatted(periods.length, dims.length));
     }
-    if (Arrays.stream(dims).anyMatch(n -> n < 0) || given > ranks || (free > 0 && ranks % given != 0)) {
+    if (Arrays.stream(dims).anyMatch(n -> n < 0)
+        || given > ranks
+        || (free > 0 && ranks % given != 0)) {
       throw check.bad("%d ranks cannot form the grid %s".formatted(ranks, Arrays.toString(dims)));
     }
     int[] factors = new int[free];

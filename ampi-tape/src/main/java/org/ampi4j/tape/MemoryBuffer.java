@@ -29,7 +29,9 @@ public final class MemoryBuffer implements Buffer {
     runs = runsWithin(memory.byteSize(), offset, count, type);
   }
 
-  /** The runs of {@code count} elements from byte {@code offset}, checked to lie in {@code bytes}. */
+  /**
+   * The runs of {@code count} elements from byte {@code offset}, checked to lie in {@code bytes}.
+   */
   public static List<Run> runsWithin(long bytes, long offset, long count, Datatype type) {
     if (count < 0) {
       throw new IllegalArgumentException("a buffer's count is negative: " + count);

@@ -37,9 +37,13 @@ public record Topology(List<Integer> sources, List<Integer> destinations, boolea
       balance[0] += edgeHash(comm.rank(), destination);
     }
     if (Housekeeping.allReduce(comm, check.call(), Reduction.SUM, balance)[0] != 0) {
-      throw new AmpiException(comm.where(check.call()) + ": an edge is listed at only one of its two ends");
+      throw new AmpiException(
+          comm.where(check.call()) + ": an edge is listed at only one of its two ends");
     }
-    return new Topology(Arrays.stream(sources).boxed().toList(), Arrays.stream(destinations).boxed().toList(), false);
+    return new Topology(
+        Arrays.stream(sources).boxed().toList(),
+        Arrays.stream(destinations).boxed().toList(),
+        false);
   }
 
   private static long edgeHash(int from, int to) {
@@ -47,8 +51,8 @@ public record Topology(List<Integer> sources, List<Integer> destinations, boolea
   }
 
   /**
-   * Which source's block is received k-th. On a periodic axis of one or two ranks both neighbours are
-   * one rank, and what it sends downwards, which is first, must arrive from above.
+   * Which source's block is received k-th. On a periodic axis of one or two ranks both neighbours
+   * are one rank, and what it sends downwards, which is first, must arrive from above.
    */
   public int arrival(int k) {
     return grid ? k ^ 1 : k;

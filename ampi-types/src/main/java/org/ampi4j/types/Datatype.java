@@ -4,10 +4,10 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.IntStream;
 import java.util.function.IntFunction;
 import java.util.function.IntToLongFunction;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -100,7 +100,9 @@ public final class Datatype {
     return blocks("contiguous", 1, _ -> count, _ -> 0, _ -> type);
   }
 
-  /** {@code count} blocks of {@code blockLength} elements, starting {@code stride} elements apart. */
+  /**
+   * {@code count} blocks of {@code blockLength} elements, starting {@code stride} elements apart.
+   */
   public static Datatype vector(int count, int blockLength, int stride, Datatype type) {
     return blocks("vector", count, _ -> blockLength, b -> type.extent * b * stride, _ -> type);
   }
@@ -173,7 +175,8 @@ public final class Datatype {
       requireCount(kind, length);
       Datatype type = types.apply(b);
       long offset = offsets.applyAsLong(b);
-      type.runs(length).forEach(r -> append(runs, new Run(r.primitive, r.offset + offset, r.length)));
+      type.runs(length)
+          .forEach(r -> append(runs, new Run(r.primitive, r.offset + offset, r.length)));
       if (length > 0 && (type.resized || type.size > 0)) {
         (type.resized ? set : plain).include(offset + type.lowerBound, length * type.extent);
       }
@@ -181,7 +184,12 @@ public final class Datatype {
     Bounds bounds = set.any ? set : plain;
     long extent = bounds.upper - bounds.lower;
     return new Datatype(
-        kind, runs, bounds.lower, set.any ? extent : roundUp(extent, alignment(runs)), true, set.any);
+        kind,
+        runs,
+        bounds.lower,
+        set.any ? extent : roundUp(extent, alignment(runs)),
+        true,
+        set.any);
   }
 
   private static final class Bounds {
@@ -201,7 +209,9 @@ public final class Datatype {
       return;
     }
     Run last = runs.isEmpty() ? null : runs.getLast();
-    if (last != null && last.primitive == run.primitive && last.offset + last.bytes() == run.offset) {
+    if (last != null
+        && last.primitive == run.primitive
+        && last.offset + last.bytes() == run.offset) {
       runs.set(runs.size() - 1, new Run(run.primitive, last.offset, last.length + run.length));
     } else {
       runs.add(run);
@@ -300,19 +310,22 @@ public final class Datatype {
   }
 
   /**
-   * Whether a message of this type is a whole number of messages of {@code element}, or of its passive
-   * form.
+   * Whether a message of this type is a whole number of messages of {@code element}, or of its
+   * passive form.
    */
   public boolean repeats(Datatype element) {
     List<Primitive> pattern = (actives == 0 ? element.passive : element).primitives();
     List<Primitive> mine = primitives();
     return !pattern.isEmpty()
         && mine.size() % pattern.size() == 0
-        && IntStream.range(0, mine.size()).allMatch(k -> mine.get(k) == pattern.get(k % pattern.size()));
+        && IntStream.range(0, mine.size())
+            .allMatch(k -> mine.get(k) == pattern.get(k % pattern.size()));
   }
 
   List<Primitive> primitives() {
-    return runs.stream().flatMap(run -> Collections.nCopies((int) run.length, run.primitive).stream()).toList();
+    return runs.stream()
+        .flatMap(run -> Collections.nCopies((int) run.length, run.primitive).stream())
+        .toList();
   }
 
   boolean derived() {

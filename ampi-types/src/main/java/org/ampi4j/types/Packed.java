@@ -55,7 +55,8 @@ final class Packed {
   static void combineIntegers(Operands at, LongBinaryOperator op, MemorySegment to) {
     Primitive primitive = primitive(at);
     for (long i = 0, end = bytes(at); i < end; i += primitive.size()) {
-      long value = op.applyAsLong(integer(primitive, at.left(), i), integer(primitive, at.right(), i));
+      long value =
+          op.applyAsLong(integer(primitive, at.left(), i), integer(primitive, at.right(), i));
       setInteger(primitive, to, i, value);
     }
   }

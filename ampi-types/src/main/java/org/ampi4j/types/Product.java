@@ -62,14 +62,19 @@ final class Product implements Reduction {
       MemorySegment resultBar,
       MemorySegment leftBar,
       MemorySegment rightBar) {
-    Primitive wide = Packed.primitive(at) == Primitive.COMPLEX ? Primitive.COMPLEX : Primitive.DOUBLE;
+    Primitive wide =
+        Packed.primitive(at) == Primitive.COMPLEX ? Primitive.COMPLEX : Primitive.DOUBLE;
     addProducts(wide, resultBar, rightDot, -1, leftBar);
     addProducts(wide, resultBar, leftDot, -1, rightBar);
   }
 
   /** Adds derivative x factor. With sign -1 a complex factor is conjugated, which transposes it. */
   private static void addProducts(
-      Primitive primitive, MemorySegment derivative, MemorySegment factor, int sign, MemorySegment to) {
+      Primitive primitive,
+      MemorySegment derivative,
+      MemorySegment factor,
+      int sign,
+      MemorySegment to) {
     long count = to.byteSize() / Double.BYTES;
     if (primitive == Primitive.COMPLEX) {
       for (long i = 0; i < count; i += 2) {

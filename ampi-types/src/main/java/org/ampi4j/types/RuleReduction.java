@@ -26,15 +26,18 @@ final class RuleReduction implements Reduction {
                 primitive ->
                     switch (primitive) {
                       case COMPLEX -> Stream.of(Primitive.DOUBLE, Primitive.DOUBLE);
-                      case ACTIVE_COMPLEX -> Stream.of(Primitive.ACTIVE_DOUBLE, Primitive.ACTIVE_DOUBLE);
+                      case ACTIVE_COMPLEX ->
+                          Stream.of(Primitive.ACTIVE_DOUBLE, Primitive.ACTIVE_DOUBLE);
                       default -> Stream.of(primitive);
                     })
             .toList();
     if (entries.isEmpty() || entries.contains(Primitive.LONG)) {
       throw new IllegalArgumentException(
-          "the op %s works on doubles, so its element %s may neither be empty nor hold a long".formatted(name, element));
+          "the op %s works on doubles, so its element %s may neither be empty nor hold a long"
+              .formatted(name, element));
     }
-    activeEntries = IntStream.range(0, entries.size()).filter(k -> entries.get(k).actives() > 0).toArray();
+    activeEntries =
+        IntStream.range(0, entries.size()).filter(k -> entries.get(k).actives() > 0).toArray();
   }
 
   @Override
@@ -64,20 +67,28 @@ final class RuleReduction implements Reduction {
   }
 
   @Override
-  public void tangent(Operands at, MemorySegment leftDot, MemorySegment rightDot, MemorySegment resultDot) {
+  public void tangent(
+      Operands at, MemorySegment leftDot, MemorySegment rightDot, MemorySegment resultDot) {
     for (long e = 0; e < elements(at); e++) {
       double[] dots = new double[entries.size()];
-      rule.tangent(values(at.left(), e), values(at.right(), e), derivatives(leftDot, e), derivatives(rightDot, e), dots);
+      rule.tangent(
+          values(at.left(), e),
+          values(at.right(), e),
+          derivatives(leftDot, e),
+          derivatives(rightDot, e),
+          dots);
       store(dots, resultDot, e);
     }
   }
 
   @Override
-  public void adjoint(Operands at, MemorySegment resultBar, MemorySegment leftBar, MemorySegment rightBar) {
+  public void adjoint(
+      Operands at, MemorySegment resultBar, MemorySegment leftBar, MemorySegment rightBar) {
     for (long e = 0; e < elements(at); e++) {
       double[] left = new double[entries.size()];
       double[] right = new double[entries.size()];
-      rule.adjoint(values(at.left(), e), values(at.right(), e), derivatives(resultBar, e), left, right);
+      rule.adjoint(
+          values(at.left(), e), values(at.right(), e), derivatives(resultBar, e), left, right);
       store(left, leftBar, e);
       store(right, rightBar, e);
     }
@@ -92,7 +103,10 @@ final class RuleReduction implements Reduction {
     long offset = e * element.size();
     for (int k = 0; k < values.length; offset += entries.get(k++).size()) {
       Primitive entry = entries.get(k);
-      values[k] = Packed.isReal(entry) ? Packed.real(entry, message, offset) : (double) Packed.integer(entry, message, offset);
+      values[k] =
+          Packed.isReal(entry)
+              ? Packed.real(entry, message, offset)
+              : (double) Packed.integer(entry, message, offset);
     }
     return values;
   }

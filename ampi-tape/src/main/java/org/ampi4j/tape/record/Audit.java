@@ -29,7 +29,10 @@ final class Audit {
 
   /** All ranks of {@code scope} call it, and get the same words. */
   static String explain(
-      Communicator scope, @Nullable String open, Map<Line.Key, Line> sent, Map<Line.Key, Line> received) {
+      Communicator scope,
+      @Nullable String open,
+      Map<Line.Key, Line> sent,
+      Map<Line.Key, Line> received) {
     Map<Line.Key, Line> shown;
     try {
       shown = show(scope, sent);
@@ -40,12 +43,16 @@ final class Audit {
     keys.addAll(received.keySet());
     TreeSet<String> findings = new TreeSet<>();
     for (Line.Key key : keys) {
-      compare(shown.getOrDefault(key, new Line(key)), received.getOrDefault(key, new Line(key)), findings);
+      compare(
+          shown.getOrDefault(key, new Line(key)),
+          received.getOrDefault(key, new Line(key)),
+          findings);
     }
     int rank = scope.worldRank(scope.rank());
     String finding =
         open != null
-            ? "rank %d left its %s open; wait for every request before the evaluation ends".formatted(rank, open)
+            ? "rank %d left its %s open; wait for every request before the evaluation ends"
+                .formatted(rank, open)
             : findings.isEmpty() ? "" : findings.first();
     byte[][] copies = new byte[scope.size()][];
     Arrays.fill(copies, finding.getBytes(UTF_8));
@@ -53,7 +60,9 @@ final class Audit {
         .filter(bytes -> bytes.length > 0)
         .limit(MOST_FINDINGS)
         .map(bytes -> new String(bytes, UTF_8))
-        .collect(Collectors.joining("; ", "the ranks' calls do not match, so there is no derivative: ", ""));
+        .collect(
+            Collectors.joining(
+                "; ", "the ranks' calls do not match, so there is no derivative: ", ""));
   }
 
   private static Map<Line.Key, Line> show(Communicator scope, Map<Line.Key, Line> sent)
@@ -63,9 +72,11 @@ final class Audit {
     for (Line line : sent.values()) {
       int receiver = scope.rankOf(line.key().destination());
       // A line that leaves the scope stays here, where it finds no partner.
-      line.write(new DataOutputStream(to[receiver == Communicator.PROC_NULL ? scope.rank() : receiver]));
+      line.write(
+          new DataOutputStream(to[receiver == Communicator.PROC_NULL ? scope.rank() : receiver]));
     }
-    byte[][] parts = Arrays.stream(to).map(ByteArrayOutputStream::toByteArray).toArray(byte[][]::new);
+    byte[][] parts =
+        Arrays.stream(to).map(ByteArrayOutputStream::toByteArray).toArray(byte[][]::new);
     Map<Line.Key, Line> shown = new HashMap<>();
     for (byte[] part : Housekeeping.allToAll(scope, PURPOSE, parts)) {
       for (var in = new DataInputStream(new ByteArrayInputStream(part)); in.available() > 0; ) {
@@ -100,6 +111,7 @@ final class Audit {
   }
 
   private static String describe(Line.Entry entry) {
-    return "an active %s of %d numbers in %d bytes".formatted(entry.call(), entry.actives(), entry.bytes());
+    return "an active %s of %d numbers in %d bytes"
+        .formatted(entry.call(), entry.actives(), entry.bytes());
   }
 }

@@ -26,8 +26,8 @@ public sealed interface Call {
    *
    * @param operands by slot, the messages that a nonlinear op combined
    */
-  record CollectiveCompleted(Ran ran, List<@Nullable Target> outputs, List<@Nullable Block> operands)
-      implements Call {}
+  record CollectiveCompleted(
+      Ran ran, List<@Nullable Target> outputs, List<@Nullable Block> operands) implements Call {}
 
   /** Local work with a reverse rule of its own, such as a kernel. */
   record External(Runnable reverse) implements Call {}

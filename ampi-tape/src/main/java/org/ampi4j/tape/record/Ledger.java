@@ -13,8 +13,9 @@ import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Reduction;
 
 /**
- * One rank's account of the messages of an evaluation. A sender adds the hash of each active message
- * and its receiver subtracts it, so the ranks' tapes match if the sum over all ranks is zero.
+ * One rank's account of the messages of an evaluation. A sender adds the hash of each active
+ * message and its receiver subtracts it, so the ranks' tapes match if the sum over all ranks is
+ * zero.
  */
 public final class Ledger {
   private final Map<Line.Key, Line> sent = new HashMap<>();
@@ -69,7 +70,8 @@ public final class Ledger {
   public boolean check(Communicator scope, Exchange exchange) {
     String open = exchange.describeOpen();
     long[] mine = {balance, open == null ? 0 : 1, anyActive ? 1 : 0};
-    long[] sums = Housekeeping.allReduce(scope, "check that the ranks' calls match", Reduction.SUM, mine);
+    long[] sums =
+        Housekeeping.allReduce(scope, "check that the ranks' calls match", Reduction.SUM, mine);
     if (sums[0] != 0 || sums[1] != 0) {
       throw new AmpiException(Audit.explain(scope, open, sent, received));
     }

@@ -8,8 +8,9 @@ import java.util.List;
 import java.util.TreeMap;
 
 /**
- * One end's account of the messages of one (communicator, source, destination, tag). It keeps enough
- * to name the calls of a mismatch; passive messages take no room, and equal active ones little.
+ * One end's account of the messages of one (communicator, source, destination, tag). It keeps
+ * enough to name the calls of a mismatch; passive messages take no room, and equal active ones
+ * little.
  */
 final class Line {
   /** The tag under which the messages inside collectives are entered. */

@@ -13,8 +13,8 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks the arguments of a collective and gives its schedule. A null for a rank's own data means in
- * place. What matters only at the root comes as a supplier, which is not asked elsewhere.
+ * Checks the arguments of a collective and gives its schedule. A null for a rank's own data means
+ * in place. What matters only at the root comes as a supplier, which is not asked elsewhere.
  */
 public final class Collectives {
   private final Communicator comm;
@@ -116,12 +116,14 @@ public final class Collectives {
   }
 
   public Collective allReduce(Buffer operand, Buffer result, Reduction op) {
-    return reduction(Reductions.allReduce(rank, size, operand(operand, op), resultOf(operand, result), op));
+    return reduction(
+        Reductions.allReduce(rank, size, operand(operand, op), resultOf(operand, result), op));
   }
 
   public Collective scan(Buffer operand, Buffer result, Reduction op, boolean exclusive) {
     return reduction(
-        Reductions.scan(rank, size, operand(operand, op), resultOf(operand, result), op, exclusive));
+        Reductions.scan(
+            rank, size, operand(operand, op), resultOf(operand, result), op, exclusive));
   }
 
   /** With no {@code result}, this rank's block goes to the start of the operand. */

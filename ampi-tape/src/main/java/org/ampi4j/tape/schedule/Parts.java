@@ -8,7 +8,10 @@ import org.ampi4j.tape.Buffer;
 import org.ampi4j.tape.wire.Claims;
 import org.jspecify.annotations.Nullable;
 
-/** One buffer for each peer of a collective: the plain, the v and the w form of a call differ only here. */
+/**
+ * One buffer for each peer of a collective: the plain, the v and the w form of a call differ only
+ * here.
+ */
 public sealed interface Parts {
   /** The {@code peers} buffers, checked for reading or for writing. */
   Buffer[] cut(Arguments check, int peers, boolean written);
@@ -20,7 +23,8 @@ public sealed interface Parts {
       require(check, whole, written);
       if (peers > 0 && whole.count() % peers != 0) {
         throw check.bad(
-            "a buffer of %d elements does not split into %d equal parts".formatted(whole.count(), peers));
+            "a buffer of %d elements does not split into %d equal parts"
+                .formatted(whole.count(), peers));
       }
       Buffer[] parts = new Buffer[peers];
       Arrays.setAll(parts, p -> whole.slice(p * (whole.count() / peers), whole.count() / peers));
@@ -35,12 +39,15 @@ public sealed interface Parts {
     public Buffer[] cut(Arguments check, int peers, boolean written) {
       check.readable(whole);
       requireOneEach(check, "counts", counts.length, peers);
-      requireOneEach(check, "displacements", displacements == null ? peers : displacements.length, peers);
+      requireOneEach(
+          check, "displacements", displacements == null ? peers : displacements.length, peers);
       Buffer[] parts = new Buffer[peers];
       long[] starts = new long[peers];
       for (int p = 0; p < peers; p++) {
-        starts[p] = displacements != null ? displacements[p] : p == 0 ? 0 : starts[p - 1] + counts[p - 1];
-        if (counts[p] < 0 || (counts[p] > 0 && (starts[p] < 0 || starts[p] + counts[p] > whole.count()))) {
+        starts[p] =
+            displacements != null ? displacements[p] : p == 0 ? 0 : starts[p - 1] + counts[p - 1];
+        if (counts[p] < 0
+            || (counts[p] > 0 && (starts[p] < 0 || starts[p] + counts[p] > whole.count()))) {
           throw check.bad(
               "part %d, with count %d at displacement %d, does not lie in a buffer of %d elements"
                   .formatted(p, counts[p], starts[p], whole.count()));

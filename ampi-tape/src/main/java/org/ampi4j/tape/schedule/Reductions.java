@@ -6,8 +6,9 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Schedules for reductions. Each takes a logarithmic number of rounds and combines only neighbouring
- * spans of ranks, lower on the left, so an op need not commute and results do not depend on timing.
+ * Schedules for reductions. Each takes a logarithmic number of rounds and combines only
+ * neighbouring spans of ranks, lower on the left, so an op need not commute and results do not
+ * depend on timing.
  */
 public final class Reductions {
   private Reductions() {}
@@ -35,8 +36,11 @@ public final class Reductions {
     return schedule;
   }
 
-  /** Reduces the ranks {@code from} up to {@code to}; only at {@code root} is the result complete. */
-  private static Slot tree(Schedule schedule, Buffer operand, int rank, int from, int to, int root) {
+  /**
+   * Reduces the ranks {@code from} up to {@code to}; only at {@code root} is the result complete.
+   */
+  private static Slot tree(
+      Schedule schedule, Buffer operand, int rank, int from, int to, int root) {
     if (to - from == 1) {
       return schedule.read(operand);
     }
@@ -55,7 +59,8 @@ public final class Reductions {
   }
 
   /** Recursive doubling. The ranks beyond a power of two first fold into their neighbours. */
-  public static Schedule allReduce(int rank, int size, Buffer operand, Buffer result, Reduction op) {
+  public static Schedule allReduce(
+      int rank, int size, Buffer operand, Buffer result, Reduction op) {
     Schedule schedule = new Schedule(op);
     int players = Integer.highestOneBit(size);
     int pairs = size - players;
@@ -83,7 +88,9 @@ public final class Reductions {
     return schedule;
   }
 
-  /** After round k a rank holds the last 2^k operands. An exclusive scan then shifts by one rank. */
+  /**
+   * After round k a rank holds the last 2^k operands. An exclusive scan then shifts by one rank.
+   */
   static Schedule scan(
       int rank, int size, Buffer operand, Buffer result, Reduction op, boolean exclusive) {
     Schedule schedule = new Schedule(op);

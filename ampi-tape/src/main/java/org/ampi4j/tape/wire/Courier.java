@@ -57,7 +57,10 @@ public final class Courier {
     parcel.set(JAVA_LONG_UNALIGNED, bytes + 16, message.tag());
     parcel.set(JAVA_LONG_UNALIGNED, bytes + 24, message.position());
     balance++;
-    scope.owner().detach(scope.hidden().send(parcel, peer(comm, message), PrivateTags.COURIER, false), block);
+    scope
+        .owner()
+        .detach(
+            scope.hidden().send(parcel, peer(comm, message), PrivateTags.COURIER, false), block);
   }
 
   /** Whether the parcel from the other end of a message is here. */

@@ -52,7 +52,9 @@ public interface Encoding {
     op.apply(messages, result);
   }
 
-  /** One lane's plane in a segment of {@code actives} derivatives a lane, from byte {@code start}. */
+  /**
+   * One lane's plane in a segment of {@code actives} derivatives a lane, from byte {@code start}.
+   */
   static MemorySegment plane(MemorySegment planes, long start, long actives, int lane) {
     return planes.asSlice(start + lane * actives * Double.BYTES, actives * Double.BYTES);
   }

@@ -201,7 +201,10 @@ public final class Exchange implements Mode {
       Envelope got = posted.envelope();
       long bytes = got.bytes() < 0 ? -1 : encoding.valueBytes(payload.first(got.bytes()).memory());
       return new Outcome(
-          got.source(), got.tag(), bytes > receive.buffer().bytes() ? -1 : bytes, posted.position());
+          got.source(),
+          got.tag(),
+          bytes > receive.buffer().bytes() ? -1 : bytes,
+          posted.position());
     }
 
     @Override
@@ -299,7 +302,9 @@ public final class Exchange implements Mode {
   public Running start(Collective collective, boolean keepOperands) {
     if (!collective.comm().tags().canOpen()) {
       throw new Arguments(collective.comm(), collective.name())
-          .bad("the collective %d calls before this one is still open".formatted(PrivateTags.MAX_OPEN));
+          .bad(
+              "the collective %d calls before this one is still open"
+                  .formatted(PrivateTags.MAX_OPEN));
     }
     return new Running(collective, new ScheduleRun(collective, collectiveEncoding, keepOperands));
   }

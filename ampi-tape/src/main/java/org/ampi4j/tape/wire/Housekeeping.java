@@ -31,8 +31,12 @@ public final class Housekeeping {
 
   /** The greatest of each of {@code values} over all ranks, in place; a NaN wins. */
   public static double[] max(Communicator comm, String purpose, double... values) {
-    Buffer buffer = new MemoryBuffer(MemorySegment.ofArray(values), 0, values.length, Datatype.DOUBLE);
-    run(comm, purpose, Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, Reduction.MAX));
+    Buffer buffer =
+        new MemoryBuffer(MemorySegment.ofArray(values), 0, values.length, Datatype.DOUBLE);
+    run(
+        comm,
+        purpose,
+        Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, Reduction.MAX));
     return values;
   }
 
@@ -47,7 +51,8 @@ public final class Housekeeping {
   /** Sends {@code to[r]} to each rank r, and returns what each sent here. */
   public static byte[][] allToAll(Communicator comm, String purpose, byte[][] to) {
     long[][] lengths = new long[to.length][1];
-    Buffer[] told = Arrays.stream(to).map(part -> buffer(new long[] {part.length})).toArray(Buffer[]::new);
+    Buffer[] told =
+        Arrays.stream(to).map(part -> buffer(new long[] {part.length})).toArray(Buffer[]::new);
     Buffer[] heard = Arrays.stream(lengths).map(Housekeeping::buffer).toArray(Buffer[]::new);
     run(comm, purpose, Movements.allToAll(comm.rank(), told, heard));
     byte[][] from = Arrays.stream(lengths).map(n -> new byte[(int) n[0]]).toArray(byte[][]::new);

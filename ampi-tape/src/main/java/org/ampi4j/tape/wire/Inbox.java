@@ -111,7 +111,10 @@ public final class Inbox {
     // waiting to learn which cannot hang.
     Envelope message = target.envelope();
     List<Posted> rivals =
-        unplaced.stream().takeWhile(p -> !p.equals(target)).filter(p -> p.accepts(message)).toList();
+        unplaced.stream()
+            .takeWhile(p -> !p.equals(target))
+            .filter(p -> p.accepts(message))
+            .toList();
     for (Posted rival : rivals) {
       Envelope other = rival.known();
       if (other == null) {

@@ -5,8 +5,9 @@ import org.ampi4j.tape.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The memory of one message: a pooled block, or a buffer's own. Only a blocking call uses a buffer's
- * own, so what a program does to a buffer while a request is open never races with the transport.
+ * The memory of one message: a pooled block, or a buffer's own. Only a blocking call uses a
+ * buffer's own, so what a program does to a buffer while a request is open never races with the
+ * transport.
  */
 public record Payload(MemorySegment memory, @Nullable Block block) {
   static Payload pooled(Pool pool, long bytes) {

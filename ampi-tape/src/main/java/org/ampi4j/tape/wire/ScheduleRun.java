@@ -109,7 +109,9 @@ public final class ScheduleRun implements Rank.Task {
               .formatted(
                   comm.where(call.name()),
                   step.peer(),
-                  length < 0 || encoding.valueBytes(payload.memory()) > slot.bytes() ? "more" : "less",
+                  length < 0 || encoding.valueBytes(payload.memory()) > slot.bytes()
+                      ? "more"
+                      : "less",
                   slot.count(),
                   slot.type()));
     }
@@ -125,7 +127,8 @@ public final class ScheduleRun implements Rank.Task {
     // Ruling out a collision with many inputs would cost more than the copy that it saves.
     List<Port> inputs = schedule.inputs();
     boolean apart =
-        inputs.isEmpty() || (inputs.size() == 1 && !Payload.collide(inputs.getFirst().buffer(), output));
+        inputs.isEmpty()
+            || (inputs.size() == 1 && !Payload.collide(inputs.getFirst().buffer(), output));
     return Payload.into(output, call.blocking() && apart && !isKept(slot), encoding, pool);
   }
 
