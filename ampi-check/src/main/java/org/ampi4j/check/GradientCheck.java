@@ -13,13 +13,14 @@ import org.ampi4j.Objective;
  *
  * <ul>
  *   <li>central differences, input by input;
- *   <li>the dot-product test: along a random direction, the gradient gives the slope of tangent mode;
- *   <li>the Taylor test: along that direction, what the gradient leaves unexplained falls with the square
- *       of the step.
+ *   <li>the dot-product test: along a random direction, the gradient gives the slope of tangent
+ *       mode;
+ *   <li>the Taylor test: along that direction, what the gradient leaves unexplained falls with the
+ *       square of the step.
  * </ul>
  *
- * The last two see all inputs at once. If one fails, bisection finds an input to blame. The objective must
- * be smooth and repeatable around the point. The result is the same on all ranks.
+ * The last two see all inputs at once. If one fails, bisection finds an input to blame. The
+ * objective must be smooth and repeatable around the point. The result is the same on all ranks.
  */
 public final class GradientCheck {
   private static final double DOT_PRODUCT_TOLERANCE = 1e-9;
@@ -41,7 +42,11 @@ public final class GradientCheck {
     double slope = around.slope(direction);
     double scale = around.slopeScale(direction);
     double tangent = around.tangent(direction);
-    dotProductError = tangent == slope ? 0 : Math.abs(tangent - slope) / (scale + Math.abs(tangent) + 1e-4 * Math.abs(around.value));
+    dotProductError =
+        tangent == slope
+            ? 0
+            : Math.abs(tangent - slope)
+                / (scale + Math.abs(tangent) + 1e-4 * Math.abs(around.value));
     taylor(direction, slope, scale);
 
     long steepest = around.steepest();
@@ -74,15 +79,18 @@ public final class GradientCheck {
   /**
    * Runs the checks on all ranks.
    *
-   * @param entries for how many inputs, of all ranks together, to take differences; each costs 2 to 10
-   *     evaluations. If there are more, the steepest and a fixed random choice are taken.
-   * @param tolerance the relative error that differences and the Taylor test allow; an objective that
-   *     rounds to floats or solves inexactly needs a wide one
+   * @param entries for how many inputs, of all ranks together, to take differences; each costs 2 to
+   *     10 evaluations. If there are more, the steepest and a fixed random choice are taken.
+   * @param tolerance the relative error that differences and the Taylor test allow; an objective
+   *     that rounds to floats or solves inexactly needs a wide one
    * @throws IllegalArgumentException if no rank has an input, or a setting is not positive
    */
-  public static GradientCheck of(Comm comm, Objective f, double[] x, int entries, double tolerance) {
+  public static GradientCheck of(
+      Comm comm, Objective f, double[] x, int entries, double tolerance) {
     if (entries < 1 || !(tolerance > 0)) {
-      throw new IllegalArgumentException("the entries and the tolerance must be positive, not %d and %s".formatted(entries, tolerance));
+      throw new IllegalArgumentException(
+          "the entries and the tolerance must be positive, not %d and %s"
+              .formatted(entries, tolerance));
     }
     Neighbourhood around = new Neighbourhood(comm, f, x);
     if (around.inputs == 0) {
@@ -91,13 +99,18 @@ public final class GradientCheck {
     return new GradientCheck(around, entries, tolerance);
   }
 
-  /** Quarters the step until the remainder is negligible. A wrong gradient leaves one of order 1. */
+  /**
+   * Quarters the step until the remainder is negligible. A wrong gradient leaves one of order 1.
+   */
   private void taylor(double[] direction, double slope, double scale) {
     double before = Double.NaN;
     double step = 1e-2;
     for (int k = 0; k < TAYLOR_STEPS && !taylorPassed; k++, step /= 4) {
       double remainder = Math.abs(around.valueAt(step, direction) - around.value - step * slope);
-      taylorPassed = remainder <= tolerance * step * scale / Math.sqrt((double) around.inputs) + 1e-8 * tolerance * Math.abs(around.value);
+      taylorPassed =
+          remainder
+              <= tolerance * step * scale / Math.sqrt((double) around.inputs)
+                  + 1e-8 * tolerance * Math.abs(around.value);
       if (k > 0 && !taylorPassed) {
         taylorOrder = Math.log(before / remainder) / Math.log(4);
       }
@@ -106,7 +119,9 @@ public final class GradientCheck {
     taylorPassed |= taylorOrder >= LEAST_ORDER;
   }
 
-  /** Halves the inputs again and again, and keeps the half along which the gradient is further off. */
+  /**
+   * Halves the inputs again and again, and keeps the half along which the gradient is further off.
+   */
   private long suspect() {
     long from = 0;
     for (long to = around.inputs; to - from > 1; ) {
@@ -122,7 +137,10 @@ public final class GradientCheck {
 
   private double miss(long from, long to) {
     double[] along = around.direction(from, to);
-    double other = dotProductPassed() ? (around.valueAt(1e-5, along) - around.valueAt(-1e-5, along)) / 2e-5 : around.tangent(along);
+    double other =
+        dotProductPassed()
+            ? (around.valueAt(1e-5, along) - around.valueAt(-1e-5, along)) / 2e-5
+            : around.tangent(along);
     return Math.abs(other - around.slope(along));
   }
 
@@ -157,14 +175,16 @@ public final class GradientCheck {
     return around.indexOf(worst.input());
   }
 
-  /** The relative distance between the slopes by reverse and by tangent mode; at most 1e-9 passes. */
+  /**
+   * The relative distance between the slopes by reverse and by tangent mode; at most 1e-9 passes.
+   */
   public double dotProductError() {
     return dotProductError;
   }
 
   /**
-   * The order with which the Taylor remainder last fell: 2 or more for a right gradient and 1 for a wrong
-   * one. It is infinite if the remainder was negligible at once.
+   * The order with which the Taylor remainder last fell: 2 or more for a right gradient and 1 for a
+   * wrong one. It is infinite if the remainder was negligible at once.
    */
   public double taylorOrder() {
     return taylorOrder;

@@ -10,8 +10,8 @@ import org.ampi4j.Objective;
 import org.ampi4j.Op;
 
 /**
- * An objective around a point, with the gradient that is on trial. Inputs are numbered through all ranks,
- * in rank order. Every method is collective, and gives the same on all ranks.
+ * An objective around a point, with the gradient that is on trial. Inputs are numbered through all
+ * ranks, in rank order. Every method is collective, and gives the same on all ranks.
  */
 final class Neighbourhood {
   final double value;
@@ -41,7 +41,12 @@ final class Neighbourhood {
     typical = norm > 0 && Double.isFinite(norm) ? norm / Math.sqrt((double) inputs) : 1;
     SplittableRandom random = new SplittableRandom(comm.rank());
     direction = new double[x.length];
-    Arrays.setAll(direction, i -> (x[i] == 0 ? typical : x[i]) * random.nextDouble(0.5, 1.5) * (random.nextBoolean() ? 1 : -1));
+    Arrays.setAll(
+        direction,
+        i ->
+            (x[i] == 0 ? typical : x[i])
+                * random.nextDouble(0.5, 1.5)
+                * (random.nextBoolean() ? 1 : -1));
   }
 
   int rankOf(long input) {
@@ -87,7 +92,9 @@ final class Neighbourhood {
     return comm.allReduce(mine, Op.MIN);
   }
 
-  /** This rank's part of a random direction, scaled as the inputs are, that moves only some of them. */
+  /**
+   * This rank's part of a random direction, scaled as the inputs are, that moves only some of them.
+   */
   double[] direction(long from, long to) {
     double[] part = new double[x.length];
     Arrays.setAll(part, i -> first + i >= from && first + i < to ? direction[i] : 0);
@@ -113,7 +120,8 @@ final class Neighbourhood {
 
   /** What {@link #slope} would be if none of its terms cancelled. */
   double slopeScale(double[] along) {
-    return comm.sum(IntStream.range(0, x.length).mapToDouble(i -> Math.abs(gradient[i] * along[i])).toArray());
+    return comm.sum(
+        IntStream.range(0, x.length).mapToDouble(i -> Math.abs(gradient[i] * along[i])).toArray());
   }
 
   /** The slope by tangent mode. */

@@ -30,8 +30,16 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CollectiveCasesTest {
   @Test
   void allReduceCollectsEveryRanksSeed() {
-    check(each(1, 2, 4), 42, each(6, 6, 6), (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() + 1));
-    check(each(1, 2, 4), 7, each(1, 1, 1), (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() == 0 ? 1 : 0));
+    check(
+        each(1, 2, 4),
+        42,
+        each(6, 6, 6),
+        (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() + 1));
+    check(
+        each(1, 2, 4),
+        7,
+        each(1, 1, 1),
+        (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() == 0 ? 1 : 0));
   }
 
   @Test
@@ -48,7 +56,8 @@ class CollectiveCasesTest {
 
   @Test
   void aProductWithZerosDoesNotDivide() {
-    Objective product = (comm, x) -> comm.allReduce(x.get(0), Op.PROD).multiply(comm.rank() == 2 ? 1 : 0);
+    Objective product =
+        (comm, x) -> comm.allReduce(x.get(0), Op.PROD).multiply(comm.rank() == 2 ? 1 : 0);
     check(each(2, 0, 5), 0, each(0, 10, 0), product);
     check(each(0, 0, 5), 0, each(0, 0, 0), product);
   }
@@ -84,7 +93,9 @@ class CollectiveCasesTest {
           for (int k = 0; k < ops.length; k++) {
             Op op = ops[k];
             Objective f = (c, x) -> c.allReduce(x.get(0), op);
-            Tangent y = Derivatives.tangent(comm, f, each(2, 3)[comm.rank()], each(1, 10)[comm.rank()], mode);
+            Tangent y =
+                Derivatives.tangent(
+                    comm, f, each(2, 3)[comm.rank()], each(1, 10)[comm.rank()], mode);
             assertThat(row(y.value(), y.derivative())).as("%s", op).containsExactly(expected[k]);
           }
         });
@@ -198,7 +209,12 @@ class CollectiveCasesTest {
         ranks,
         comm -> {
           double value = 10 + 40 + 3 * ranks * (ranks + 1) / 2.0;
-          check(comm, row(comm.rank() + 1), value, row(comm.rank() < 2 ? 13 + 10 * comm.rank() : 3), share);
+          check(
+              comm,
+              row(comm.rank() + 1),
+              value,
+              row(comm.rank() < 2 ? 13 + 10 * comm.rank() : 3),
+              share);
         });
   }
 }

@@ -47,15 +47,22 @@ public final class Example {
   }
 
   /** As above, inside a rank. */
-  public static void check(Comm comm, double[] x, double value, double[] gradient, Objective share) {
+  public static void check(
+      Comm comm, double[] x, double value, double[] gradient, Objective share) {
     VectorFunction f = (c, input) -> RealArray.of(share.evaluate(c, input));
-    assertThat(comm.sum(Derivatives.values(comm, f, x))).as("value").isCloseTo(value, within(1e-12));
+    assertThat(comm.sum(Derivatives.values(comm, f, x)))
+        .as("value")
+        .isCloseTo(value, within(1e-12));
 
     Products reverse = Derivatives.pullback(comm, f, x, row(1));
     assertThat(comm.sum(reverse.values())).as("recorded value").isCloseTo(value, within(1e-12));
-    assertThat(reverse.get(0)).as("gradient on rank %d", comm.rank()).containsExactly(gradient, within(1e-12));
+    assertThat(reverse.get(0))
+        .as("gradient on rank %d", comm.rank())
+        .containsExactly(gradient, within(1e-12));
     double[] twice = Arrays.stream(gradient).map(g -> -2 * g).toArray();
-    assertThat(Derivatives.pullback(comm, f, x, row(1), row(-2)).get(1)).as("second lane").containsExactly(twice, within(1e-12));
+    assertThat(Derivatives.pullback(comm, f, x, row(1), row(-2)).get(1))
+        .as("second lane")
+        .containsExactly(twice, within(1e-12));
 
     double[] direction = new double[x.length];
     Arrays.setAll(direction, i -> Math.sqrt(2.0 + i + 7 * comm.rank()));
@@ -63,13 +70,19 @@ public final class Example {
     for (TangentMode mode : TangentMode.values()) {
       Products one = Derivatives.pushforward(comm, f, x, mode, direction);
       assertThat(comm.sum(one.values())).as("value, %s", mode).isCloseTo(value, within(1e-12));
-      assertThat(comm.sum(one.get(0))).as("tangent, %s", mode).isCloseTo(slope, within(1e-12 * (100 + Math.abs(slope))));
+      assertThat(comm.sum(one.get(0)))
+          .as("tangent, %s", mode)
+          .isCloseTo(slope, within(1e-12 * (100 + Math.abs(slope))));
       Products two = Derivatives.pushforward(comm, f, x, mode, x, direction);
-      assertThat(comm.sum(two.get(1))).as("second lane, %s", mode).isCloseTo(slope, within(1e-12 * (100 + Math.abs(slope))));
+      assertThat(comm.sum(two.get(1)))
+          .as("second lane, %s", mode)
+          .isCloseTo(slope, within(1e-12 * (100 + Math.abs(slope))));
     }
   }
 
-  /** Holds the gradient and a Hessian-vector product of the ranks' sum against finite differences. */
+  /**
+   * Holds the gradient and a Hessian-vector product of the ranks' sum against finite differences.
+   */
   public static void checkByDifferences(Comm comm, double[] x, Objective share) {
     Objective f = (c, input) -> c.allReduce(share.evaluate(c, input), Op.SUM);
     GradientCheck.of(comm, f, x).assertPassed();
@@ -83,7 +96,9 @@ public final class Example {
     for (int i = 0; i < x.length; i++) {
       assertThat(product[i])
           .as("Hessian product on rank %d at %d", comm.rank(), i)
-          .isCloseTo((up[i] - down[i]) / 2e-5, within(1e-5 * (1 + Math.abs(product[i]) + Math.abs(up[i]))));
+          .isCloseTo(
+              (up[i] - down[i]) / 2e-5,
+              within(1e-5 * (1 + Math.abs(product[i]) + Math.abs(up[i]))));
     }
   }
 

@@ -38,7 +38,11 @@ class GradientCheckTest {
           assertThat(check.taylorOrder()).isBetween(0.9, 1.1);
           assertThatThrownBy(check::assertPassed)
               .isInstanceOf(AssertionError.class)
-              .hasMessageContainingAll("differences FAILED", "rank 1, index 1", "dot-product test FAILED", "Taylor test FAILED");
+              .hasMessageContainingAll(
+                  "differences FAILED",
+                  "rank 1, index 1",
+                  "dot-product test FAILED",
+                  "Taylor test FAILED");
         });
   }
 
@@ -48,7 +52,9 @@ class GradientCheckTest {
         (comm, x) -> {
           Real sum = Real.ZERO;
           for (int i = 0; i < x.length(); i++) {
-            sum = sum.add((comm.rank() == 2 && i == 317 ? Real.of(x.get(i).getReal()) : x.get(i)).exp());
+            sum =
+                sum.add(
+                    (comm.rank() == 2 && i == 317 ? Real.of(x.get(i).getReal()) : x.get(i)).exp());
           }
           return comm.allReduce(sum, Op.SUM);
         };
@@ -62,12 +68,17 @@ class GradientCheckTest {
   @Test
   void aTinyInputDoesNotHideADroppedDerivative() {
     Objective f = (_, x) -> x.get(0).add(x.get(1).getReal());
-    Ranks.runOnce(1, comm -> assertThat(GradientCheck.of(comm, f, row(1, 1e-14)).passed()).isFalse());
+    Ranks.runOnce(
+        1, comm -> assertThat(GradientCheck.of(comm, f, row(1, 1e-14)).passed()).isFalse());
   }
 
   @Test
   void aGradientThatIsNotFiniteFails() {
-    Ranks.runOnce(1, comm -> assertThat(GradientCheck.of(comm, (_, x) -> x.get(0).sqrt(), row(0)).passed()).isFalse());
+    Ranks.runOnce(
+        1,
+        comm ->
+            assertThat(GradientCheck.of(comm, (_, x) -> x.get(0).sqrt(), row(0)).passed())
+                .isFalse());
   }
 
   @ParameterizedTest
@@ -77,11 +88,16 @@ class GradientCheckTest {
         2,
         comm -> {
           double[] x = row(scale * (1 + comm.rank()), scale / 3, 0);
-          Objective smooth = (c, v) -> c.allReduce(v.get(0).divide(scale).sin().multiply(v.get(1)).add(v.get(2)), Op.PROD);
+          Objective smooth =
+              (c, v) ->
+                  c.allReduce(
+                      v.get(0).divide(scale).sin().multiply(v.get(1)).add(v.get(2)), Op.PROD);
           GradientCheck.of(comm, smooth, x).assertPassed();
           GradientCheck.of(comm, (c, v) -> c.sum(v), x).assertPassed();
           GradientCheck.of(comm, (_, _) -> Real.of(scale), x).assertPassed();
-          Objective atMinimum = (c, v) -> c.allReduce(v.get(1).divide(scale).subtract(1 / 3.0).expm1().pow(2), Op.SUM);
+          Objective atMinimum =
+              (c, v) ->
+                  c.allReduce(v.get(1).divide(scale).subtract(1 / 3.0).expm1().pow(2), Op.SUM);
           GradientCheck.of(comm, atMinimum, x).assertPassed();
         });
   }

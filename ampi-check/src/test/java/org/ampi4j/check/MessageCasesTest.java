@@ -42,7 +42,8 @@ class MessageCasesTest {
         (comm, x) -> {
           int peer = 1 - comm.rank();
           RealArray y = RealArray.zeros(1);
-          Request receive = comm.iRecv(y, anySource ? Comm.ANY_SOURCE : peer, anySource ? 7 : Comm.ANY_TAG);
+          Request receive =
+              comm.iRecv(y, anySource ? Comm.ANY_SOURCE : peer, anySource ? 7 : Comm.ANY_TAG);
           Request.waitAll(receive, comm.iSend(x, peer, 7));
           assertThat(receive.status().source()).isEqualTo(peer);
           assertThat(receive.status().tag()).isEqualTo(7);
@@ -60,7 +61,12 @@ class MessageCasesTest {
         (comm, x) -> {
           RealArray y = RealArray.zeros(2);
           Request[] requests = new Request[2];
-          Arrays.setAll(requests, k -> comm.rank() == 0 ? comm.iSend(x.slice(k, k + 1), 1, 0) : comm.iRecv(y.slice(k, k + 1), 0, 0));
+          Arrays.setAll(
+              requests,
+              k ->
+                  comm.rank() == 0
+                      ? comm.iSend(x.slice(k, k + 1), 1, 0)
+                      : comm.iRecv(y.slice(k, k + 1), 0, 0));
           int first = comm.rank() == 0 ? senderFirst : receiverFirst;
           Request.waitAll(requests[first], requests[1 - first]);
           return weighted(y, 10, 1);
@@ -163,7 +169,8 @@ class MessageCasesTest {
         each(45, 0),
         (comm, x) -> {
           RealArray buffer = RealArray.zeros(1);
-          PersistentRequest request = comm.rank() == 0 ? comm.sendInit(buffer, 1, 0) : comm.recvInit(buffer, 0, 0);
+          PersistentRequest request =
+              comm.rank() == 0 ? comm.sendInit(buffer, 1, 0) : comm.recvInit(buffer, 0, 0);
           Real sum = Real.ZERO;
           for (int k = 1; k <= 3; k++) {
             buffer.set(0, x.get(0).pow(k));
@@ -241,7 +248,8 @@ class MessageCasesTest {
               }) {
             assertThatThrownBy(run::run)
                 .isInstanceOf(AmpiException.class)
-                .hasMessageContainingAll("active", "passive", " send ", " iRecv ", "rank 0", "rank 1", "tag 4");
+                .hasMessageContainingAll(
+                    "active", "passive", " send ", " iRecv ", "rank 0", "rank 1", "tag 4");
           }
           check(comm, row(2), 6, row(1), (_, x) -> x.get(0));
         });

@@ -11,7 +11,10 @@ import org.ampi4j.testing.MpiSuite;
 public final class Ranks {
   private Ranks() {}
 
-  /** On the first processes of the MPI job, or else on threads, in parallel and under several schedules. */
+  /**
+   * On the first processes of the MPI job, or else on threads, in parallel and under several
+   * schedules.
+   */
   public static void run(int ranks, Ampi.Body body) {
     runOnce(ranks, body);
     for (int seed = 0; seed < 4 && !MpiSuite.inside(); seed++) {

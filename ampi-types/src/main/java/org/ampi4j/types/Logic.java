@@ -32,4 +32,15 @@ record Logic(String name, boolean logical, LongBinaryOperator op) implements Red
       Operands at, MemorySegment resultBar, MemorySegment leftBar, MemorySegment rightBar) {
     throw new UnsupportedOperationException(name + " has no derivative");
   }
+
+  @Override
+  public void addCurvature(
+      Operands at,
+      MemorySegment leftDot,
+      MemorySegment rightDot,
+      MemorySegment resultBar,
+      MemorySegment leftBar,
+      MemorySegment rightBar) {
+    throw new UnsupportedOperationException(name + " has no derivative");
+  }
 }

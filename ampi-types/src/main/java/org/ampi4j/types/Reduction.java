@@ -49,13 +49,11 @@ public interface Reduction {
    * For second order: adds to {@code leftBar} and {@code rightBar} the change of what {@link
    * #adjoint} gives, for a fixed {@code resultBar}, as the operands move along their tangents.
    */
-  default void addCurvature(
+  void addCurvature(
       Operands at,
       MemorySegment leftDot,
       MemorySegment rightDot,
       MemorySegment resultBar,
       MemorySegment leftBar,
-      MemorySegment rightBar) {
-    throw new UnsupportedOperationException("the op " + name() + " has no second derivative");
-  }
+      MemorySegment rightBar);
 }

@@ -94,6 +94,18 @@ final class RuleReduction implements Reduction {
     }
   }
 
+  @Override
+  public void addCurvature(
+      Operands at,
+      MemorySegment leftDot,
+      MemorySegment rightDot,
+      MemorySegment resultBar,
+      MemorySegment leftBar,
+      MemorySegment rightBar) {
+    throw new UnsupportedOperationException(
+        "the hand-written op " + name + " has no second derivative");
+  }
+
   private long elements(Operands at) {
     return Packed.bytes(at) / element.size();
   }

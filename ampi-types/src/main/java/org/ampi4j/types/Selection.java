@@ -81,7 +81,7 @@ record Selection(String name, int sign, boolean located) implements Reduction {
   }
 
   private long width(Primitive value) {
-    return value.size() + (located ? Integer.BYTES : 0);
+    return (long) value.size() + (located ? Integer.BYTES : 0);
   }
 
   private boolean leftWins(Operands at, Primitive value, long offset) {
@@ -92,7 +92,8 @@ record Selection(String name, int sign, boolean located) implements Reduction {
       order = a == b ? 0 : Double.compare(a, b);
     } else {
       long a = Packed.integer(value, at.left(), offset);
-      order = sign * Long.compare(a, Packed.integer(value, at.right(), offset));
+      long b = Packed.integer(value, at.right(), offset);
+      order = sign > 0 ? Long.compare(a, b) : Long.compare(b, a);
     }
     if (order != 0 || !located) {
       return order >= 0;
