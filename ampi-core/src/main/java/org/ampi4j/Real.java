@@ -120,8 +120,8 @@ public final class Real implements RealFieldElement<Real> {
     return false;
   }
 
-  static double times(double derivative, double slope) {
-    return derivative == 0 ? 0 : derivative * slope;
+  static double times(double carried, double factor) {
+    return carried == 0 ? 0 : carried * factor;
   }
 
   private Real apply(Rule rule) {

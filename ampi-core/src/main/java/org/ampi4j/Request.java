@@ -102,6 +102,10 @@ public sealed class Request permits PersistentRequest {
     return complete("testSome", requests, 1, requests.length, false);
   }
 
+  private boolean isReady() {
+    return operation != null && operation.isReady();
+  }
+
   private static int first(int[] indices) {
     return indices.length == 0 ? Comm.UNDEFINED : indices[0];
   }
@@ -130,7 +134,7 @@ public sealed class Request permits PersistentRequest {
   private static int @Nullable [] ready(Request[] requests, int least, int most) {
     int[] found =
         IntStream.range(0, requests.length)
-            .filter(k -> requests[k].operation instanceof Operation open && open.isReady())
+            .filter(k -> requests[k].isReady())
             .limit(most)
             .toArray();
     return found.length < least ? null : found;

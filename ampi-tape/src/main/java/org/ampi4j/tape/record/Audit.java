@@ -13,7 +13,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.ampi4j.tape.Communicator;
@@ -88,8 +87,8 @@ final class Audit {
   }
 
   private static void compare(Line sender, Line receiver, Set<String> findings) {
-    TreeMap<Long, Line.Entry> sent = sender.entries();
-    TreeMap<Long, Line.Entry> received = receiver.entries();
+    Map<Long, Line.Entry> sent = sender.entries();
+    Map<Long, Line.Entry> received = receiver.entries();
     TreeSet<Long> positions = new TreeSet<>(sent.keySet());
     positions.addAll(received.keySet());
     for (long position : positions) {

@@ -5,6 +5,7 @@ import java.io.DataOutput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
 
 /**
@@ -85,7 +86,7 @@ final class Line {
   }
 
   /** The active messages by position. */
-  TreeMap<Long, Entry> entries() {
+  Map<Long, Entry> entries() {
     TreeMap<Long, Entry> entries = new TreeMap<>();
     for (Run run : runs) {
       for (long k = 0; k < run.length; k++) {

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * One rank's off-heap memory, for arrays, shadows and messages. Fresh memory costs page faults, so
  * released blocks are kept for reuse, up to as much again as was ever in use at once.
  */
+@SuppressWarnings("MustBeClosedChecker") // the pool closes its arenas itself
 public final class Pool {
   private static final int SMALLEST = 64;
   private static final int STEPS_PER_DOUBLING = 16;
