@@ -10,6 +10,7 @@ module org.ampi4j {
   requires transitive commons.math3;
   requires transitive org.ampi4j.types;
   requires org.ampi4j.forward;
+  requires org.ampi4j.kernel;
   requires org.ampi4j.reverse;
   requires org.ampi4j.tangent;
 

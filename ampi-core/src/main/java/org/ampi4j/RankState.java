@@ -1,6 +1,7 @@
 package org.ampi4j;
 
 import org.ampi4j.core.Chunks;
+import org.ampi4j.kernel.Workspace;
 import org.ampi4j.tape.Mode;
 import org.ampi4j.tape.wire.Rank;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,7 @@ final class RankState {
   final Rank rank;
   final Thread thread = Thread.currentThread();
   final Chunks chunks = new Chunks();
+  final Workspace kernels = new Workspace();
 
   /** The evaluation under way. */
   @Nullable Evaluation evaluation;

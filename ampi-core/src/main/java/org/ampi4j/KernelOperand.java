@@ -1,0 +1,111 @@
+package org.ampi4j;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
+import org.ampi4j.core.Contents;
+import org.ampi4j.core.Layout;
+import org.ampi4j.core.Planes;
+import org.ampi4j.core.Recording;
+import org.ampi4j.core.Strip;
+import org.ampi4j.kernel.Box;
+import org.ampi4j.kernel.Plane;
+import org.ampi4j.tape.wire.Block;
+import org.jspecify.annotations.Nullable;
+
+/** One array of one call of a kernel: its planes, and how they are kept for the reverse sweep. */
+final class KernelOperand {
+  /** A footprint is copied if the storage, which the next write would copy, is this much larger. */
+  private static final int SMALL_FOOTPRINT = 4;
+
+  final RealArray array;
+  final Contents contents;
+  final Layout layout;
+
+  /** Puts back the cells that were left out when the planes moved to a fresh block. */
+  private final List<Runnable> undo = new ArrayList<>(0);
+
+  KernelOperand(RealArray array) {
+    this.array = array;
+    this.contents = array.storage.contents();
+    this.layout = KernelVocabulary.addressed(array);
+  }
+
+  Planes planes(Plane plane) {
+    return plane == Plane.VALUE ? contents.values() : contents.tangents();
+  }
+
+  KernelView view(Plane plane) {
+    return KernelView.of(planes(plane), layout);
+  }
+
+  /** The part of the array with the indices in a box. */
+  Layout part(Box box) {
+    return part(layout, box);
+  }
+
+  static Layout part(Layout whole, Box box) {
+    Layout part = whole;
+    for (int axis = 0; axis < box.from().length; axis++) {
+      part = part.narrow(axis, box.from()[axis], Math.max(box.from()[axis], box.to()[axis]));
+    }
+    return part;
+  }
+
+  /** Has the tape hold a footprint of the values or tangents as they are now. */
+  KernelView keep(Plane plane, Box footprint, Recording tape) {
+    Planes planes = planes(plane);
+    Layout part = part(footprint);
+    boolean small = (long) part.length() * SMALL_FOOTPRINT < contents.cells();
+    if (!KernelVocabulary.isPinned(array.storage) && (planes.isFrozen() || !small)) {
+      var _ = planes.freeze(tape);
+      return view(plane);
+    }
+    long bytes = (long) part.length() * Double.BYTES;
+    Block copy = array.storage.owner.rank.pool().take(bytes * planes.lanes());
+    tape.keep(copy).release();
+    for (int lane = 0; lane < planes.lanes(); lane++) {
+      Strip.of(part).read(planes.read(lane), copy.memory().asSlice(lane * bytes, bytes));
+    }
+    long[] strides = KernelVocabulary.strides(Layout.of(part.shape()));
+    long origin = copy.memory().address();
+    for (int axis = 0; axis < footprint.from().length; axis++) {
+      origin -= footprint.from()[axis] * strides[axis] * Double.BYTES;
+    }
+    return new KernelView(origin, bytes, strides);
+  }
+
+  /**
+   * Leaves a frozen block to its tape, so that the planes can be written. What the kernel is sure
+   * to overwrite is not copied; the loop reads the old block.
+   */
+  void thaw(Plane plane, @Nullable Box overwritten) {
+    Planes planes = planes(plane);
+    MemorySegment block = planes.moveOut().memory();
+    for (int lane = 0; lane < planes.lanes(); lane++) {
+      MemorySegment fresh = planes.read(lane);
+      MemorySegment old = block.asSlice(lane * fresh.byteSize(), fresh.byteSize());
+      long[] copied = {0};
+      if (overwritten != null) {
+        Layout part = part(overwritten);
+        part.forEachRun(
+            0,
+            part.length(),
+            (cell, stride, length, _) -> {
+              if (stride == 1) {
+                long start = (long) cell * Double.BYTES;
+                MemorySegment.copy(old, copied[0], fresh, copied[0], start - copied[0]);
+                copied[0] = start + (long) length * Double.BYTES;
+              }
+            });
+      }
+      MemorySegment.copy(old, copied[0], fresh, copied[0], old.byteSize() - copied[0]);
+      undo.add(() -> fresh.copyFrom(old));
+    }
+  }
+
+  /** After a kernel has failed, leaves no cell without a number. */
+  void recover() {
+    undo.forEach(Runnable::run);
+  }
+}

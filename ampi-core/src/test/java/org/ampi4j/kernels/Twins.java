@@ -1,0 +1,100 @@
+package org.ampi4j.kernels;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.Random;
+import org.ampi4j.Ampi;
+import org.ampi4j.Comm;
+import org.ampi4j.Derivatives;
+import org.ampi4j.Objective;
+import org.ampi4j.Products;
+import org.ampi4j.Real;
+import org.ampi4j.RealArray;
+import org.ampi4j.VectorFunction;
+
+/**
+ * Compares a function written with kernels to its twin written with {@link Real}, in every mode.
+ */
+final class Twins {
+  /** Turns its argument, which it may overwrite, into an output. */
+  interface Program {
+    RealArray run(RealArray x);
+  }
+
+  private Twins() {}
+
+  static double[] random(Random random, int length) {
+    return random.doubles(length, -1, 1).toArray();
+  }
+
+  static void assertAgree(int inputs, long seed, Program kernels, Program reals) {
+    assertAgree(random(new Random(seed), inputs), kernels, reals);
+  }
+
+  static void assertAgree(double[] x, Program kernels, Program reals) {
+    Ampi.run(1, world -> compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in)));
+  }
+
+  private static void compare(Comm world, double[] x, VectorFunction f, VectorFunction twin) {
+    Random random = new Random(x.length);
+    double[] y = Derivatives.values(world, twin, x);
+    assertClose("values", Derivatives.values(world, f, x), y);
+    for (int lanes : new int[] {1, 3}) {
+      double[][] directions = vectors(random, lanes, x.length);
+      double[][] seeds = vectors(random, lanes, y.length);
+      assertClose(
+          "tangents",
+          Derivatives.pushforward(world, f, x, directions),
+          Derivatives.pushforward(world, twin, x, directions));
+      assertClose(
+          "adjoints",
+          Derivatives.pullback(world, f, x, seeds),
+          Derivatives.pullback(world, twin, x, seeds));
+      assertClose(
+          "second order",
+          Derivatives.hessianTimes(world, misfit(f, seeds[0]), x, directions),
+          Derivatives.hessianTimes(world, misfit(twin, seeds[0]), x, directions));
+    }
+  }
+
+  /** Not linear in the output, so that the adjoints have tangents from the start. */
+  private static Objective misfit(VectorFunction f, double[] data) {
+    return (comm, x) -> {
+      RealArray y = f.evaluate(comm, x).copy().reshape(data.length);
+      Real sum = Real.ZERO;
+      for (int i = 0; i < data.length; i++) {
+        sum = sum.add(y.get(i).subtract(data[i]).pow(2));
+      }
+      return sum;
+    };
+  }
+
+  private static double[][] vectors(Random random, int count, int length) {
+    double[][] vectors = new double[count][];
+    for (int k = 0; k < count; k++) {
+      vectors[k] = random(random, length);
+    }
+    return vectors;
+  }
+
+  private static void assertClose(String what, Products actual, Products expected) {
+    assertClose("values beside " + what, actual.values(), expected.values());
+    for (int lane = 0; lane < expected.count(); lane++) {
+      assertClose(
+          what + " in lane " + lane + " of " + expected.count(),
+          actual.get(lane),
+          expected.get(lane));
+    }
+  }
+
+  static void assertClose(String what, double[] actual, double[] expected) {
+    assertThat(actual).as(what).hasSameSizeAs(expected);
+    for (int i = 0; i < expected.length; i++) {
+      assertThat(expected[i]).as("the twin's %s at %d", what, i).isFinite();
+      assertThat(actual[i])
+          .as("%s at %d", what, i)
+          .isCloseTo(expected[i], within(1e-10 * (1 + Math.abs(expected[i]))));
+    }
+  }
+}

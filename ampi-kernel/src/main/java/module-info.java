@@ -1,0 +1,10 @@
+import org.jspecify.annotations.NullMarked;
+
+/** Compiles plain Java loop bodies to vectorised primal, tangent and adjoint loops. */
+@NullMarked
+module org.ampi4j.kernel {
+  requires static transitive org.jspecify;
+
+  exports org.ampi4j.kernel to
+      org.ampi4j;
+}

@@ -1,0 +1,12 @@
+package org.ampi4j.kernel;
+
+import java.util.BitSet;
+
+/**
+ * What a program may assume about the accesses, by their numbers, in the box that it runs on.
+ *
+ * @param safe those that are within bounds in every iteration, taken or not
+ * @param consecutive the safe ones that step from cell to cell along a row
+ * @param packed the arrays whose last axis has a stride of 1
+ */
+record Addressing(BitSet safe, BitSet consecutive, BitSet packed) {}

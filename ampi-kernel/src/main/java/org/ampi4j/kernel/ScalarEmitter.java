@@ -1,0 +1,209 @@
+package org.ampi4j.kernel;
+
+import static java.lang.constant.ConstantDescs.CD_Double;
+import static java.lang.constant.ConstantDescs.CD_String;
+import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
+import static java.lang.constant.ConstantDescs.CD_long;
+import static java.lang.constant.ConstantDescs.CD_void;
+import static org.ampi4j.kernel.Emitter.FRAME;
+import static org.ampi4j.kernel.Emitter.STAGE;
+
+import java.lang.classfile.CodeBuilder;
+import java.lang.classfile.Label;
+import java.lang.classfile.TypeKind;
+import java.lang.constant.ClassDesc;
+import java.lang.constant.MethodTypeDesc;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import org.ampi4j.kernel.Node.Op;
+
+/** Emits a stage that takes one iteration at a time, and the prologue of one that takes vectors. */
+final class ScalarEmitter {
+  private static final ClassDesc EXCEPTION = Emitter.describe(RuntimeException.class);
+
+  final ScalarValues values;
+
+  private final Emitter emitter;
+  private final CodeBuilder code;
+  private final ScalarCells cells;
+  private final Section section;
+  private final Lanes lanes;
+  private final boolean inspects;
+  private final List<Node> keeps = new ArrayList<>();
+
+  ScalarEmitter(Emitter emitter, Section section, Lanes lanes, boolean inspects) {
+    this.emitter = emitter;
+    this.code = emitter.code;
+    this.values = new ScalarValues(emitter);
+    this.cells = new ScalarCells(emitter, values, lanes);
+    this.section = section;
+    this.lanes = lanes;
+    this.inspects = inspects;
+  }
+
+  /** The stage of a section; if it {@code inspects}, it reports each access to the frame. */
+  static Stage stage(Section section, Lanes lanes, boolean inspects) {
+    return Emitter.stage(
+        "ScalarStage",
+        emitter -> {
+          ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, inspects);
+          scalar.prologue();
+          emitter.loop(
+              1, () -> section.nodes.stream().filter(node -> node.varying).forEach(scalar::emit));
+        });
+  }
+
+  /** Emits all that is the same throughout a piece. */
+  void prologue() {
+    section.imports.values().forEach(emitter::prepare);
+    section.exports.values().forEach(emitter::prepare);
+    prepare(section.nodes);
+    section.nodes.stream().filter(node -> !node.varying).forEach(this::emit);
+  }
+
+  private void prepare(Collection<Node> nodes) {
+    for (Node node : nodes) {
+      if (node.op == Op.LOOP) {
+        prepare(section.schedule.block(node.loop()));
+      } else if (!section.imports.containsKey(node)) {
+        cells.prepare(node);
+      }
+    }
+  }
+
+  private void emit(Node node) {
+    Lane imported = section.imports.get(node);
+    if (imported != null) {
+      cells.get(() -> emitter.address(imported));
+      code.conversion(TypeKind.DOUBLE, node.type.asLoadable());
+      values.pop(node);
+    } else if (node.type == TypeKind.VOID) {
+      statement(node);
+    } else if (node.op != Op.CONSTANT && node.op != Op.CARRIED) {
+      value(node);
+      values.pop(node);
+    }
+    Lane exported = section.exports.get(node);
+    if (exported != null) {
+      cells.set(
+          () -> emitter.address(exported),
+          () -> {
+            values.push(node);
+            code.conversion(node.type.asLoadable(), TypeKind.DOUBLE);
+          });
+    }
+  }
+
+  private void value(Node node) {
+    switch (node.op) {
+      case LOAD, RELOAD -> cells.load(node);
+      case FINAL -> values.push(node.detail(Node.class));
+      case KEPT -> kept(node);
+      default -> values.compute(node);
+    }
+  }
+
+  private void statement(Node node) {
+    switch (node.op) {
+      case PUT, ADD -> cells.store(node);
+      case LOOP -> loop(node.loop());
+      case KEEP -> keep(node);
+      case PIN -> {}
+      default -> {
+        Label skip = code.newLabel();
+        values.unless(node.input(0), skip);
+        check(node);
+        code.labelBinding(skip);
+      }
+    }
+  }
+
+  private void check(Node node) {
+    switch (node.op) {
+      case TOUCH -> touch(node.detail(Access.class), node.indices());
+      case CHECK ->
+          requireWithin(node.detail(String.class), node.input(1), () -> values.push(node.input(2)));
+      default -> {
+        emitter.faults.add(node.detail(Fault.class));
+        // The JVM has no place for the code after a throw that nothing jumps over.
+        Label never = code.newLabel();
+        code.iconst_0().ifne(never).aload(0).loadConstant(emitter.faults.size() - 1);
+        code.invokevirtual(STAGE, "fault", MethodTypeDesc.of(EXCEPTION, CD_int))
+            .athrow()
+            .labelBinding(never);
+      }
+    }
+  }
+
+  private void touch(Access access, List<Node> indices) {
+    for (int k = 0; k < indices.size() && !lanes.isSafe(access); k++) {
+      int axis = k;
+      requireWithin(access.site, indices.get(axis), () -> cells.pushExtent(access.array, axis));
+    }
+    if (inspects) {
+      emitter.frame().loadConstant(access.number);
+      emitter.innerIndex();
+      indices.forEach(values::push);
+      for (int spare = indices.size(); spare < Affine.FREE; spare++) {
+        code.iconst_0();
+      }
+      code.invokevirtual(
+          FRAME, "touch", MethodTypeDesc.of(CD_void, CD_int, CD_int, CD_int, CD_int, CD_int));
+    }
+  }
+
+  private void requireWithin(String site, Node index, Runnable length) {
+    Label outside = code.newLabel();
+    Label inside = code.newLabel();
+    values.unlessWithin(index, length, outside);
+    code.goto_(inside).labelBinding(outside).loadConstant(site);
+    values.push(index);
+    length.run();
+    code.invokestatic(STAGE, "outside", MethodTypeDesc.of(EXCEPTION, CD_String, CD_int, CD_int));
+    code.athrow().labelBinding(inside);
+  }
+
+  private void loop(Loop loop) {
+    List<Node> carried = section.schedule.carried(loop);
+    for (Node variable : carried) {
+      values.push(loop.initial(variable));
+      values.pop(variable);
+    }
+    List<Node> nodes = section.schedule.block(loop);
+    int header = section.schedule.headerSize(loop);
+    Label done = code.newLabel();
+    Label top = code.newBoundLabel();
+    nodes.subList(0, header).forEach(this::emit);
+    values.push(loop.condition);
+    code.ifeq(done);
+    nodes.subList(header, nodes.size()).forEach(this::emit);
+    carried.forEach(variable -> values.push(loop.next(variable)));
+    carried.reversed().forEach(values::pop);
+    code.goto_(top).labelBinding(done);
+  }
+
+  private void keep(Node keep) {
+    keeps.add(keep);
+    emitter.frame().loadConstant(keeps.size() - 1);
+    keep.inputs.forEach(values::push);
+    if (keep.input(1).type == TypeKind.DOUBLE) {
+      code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));
+    } else {
+      code.conversion(keep.input(1).type.asLoadable(), TypeKind.LONG);
+    }
+    code.invokevirtual(FRAME, "keep", MethodTypeDesc.of(CD_void, CD_int, CD_int, CD_long));
+  }
+
+  private void kept(Node node) {
+    emitter.frame().loadConstant(keeps.indexOf(node.detail(Node.class)));
+    values.push(node.input(1));
+    code.invokevirtual(FRAME, "kept", MethodTypeDesc.of(CD_long, CD_int, CD_int));
+    if (node.type == TypeKind.DOUBLE) {
+      code.invokestatic(CD_Double, "longBitsToDouble", MethodTypeDesc.of(CD_double, CD_long));
+    } else {
+      code.conversion(TypeKind.LONG, node.type.asLoadable());
+    }
+  }
+}

@@ -1,0 +1,52 @@
+package org.ampi4j.kernel;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.SequencedMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What one thread's kernels reuse from call to call. */
+public final class Workspace {
+  private static final int MOST_REACHES = 512;
+  private static final int CACHE_LINE = 64;
+
+  final Snapshots snapshots = new Snapshots();
+
+  private final SequencedMap<List<Object>, Reach> reaches = new LinkedHashMap<>();
+  private MemorySegment scratch = MemorySegment.NULL;
+  private @Nullable Inspector inspector;
+
+  public Workspace() {}
+
+  /** The reach of a recent call with an equal signature, or else a new one. */
+  Reach reach(List<Object> signature, Supplier<Reach> analysis) {
+    Reach reach = reaches.get(signature);
+    if (reach == null) {
+      reach = analysis.get();
+      reaches.put(signature, reach);
+      if (reaches.size() > MOST_REACHES) {
+        reaches.pollFirstEntry();
+      }
+    }
+    return reach;
+  }
+
+  /** The address of this many rows of {@link Lane} scratch. */
+  long scratch(int rows) {
+    long bytes = (long) rows * Lane.ROW * Double.BYTES;
+    if (bytes > scratch.byteSize()) {
+      scratch = Arena.ofAuto().allocate(2 * bytes, CACHE_LINE);
+    }
+    return scratch.address();
+  }
+
+  Inspector inspector(Reach reach) {
+    if (inspector == null) {
+      inspector = new Inspector(reach);
+    }
+    return inspector.reset(reach);
+  }
+}
