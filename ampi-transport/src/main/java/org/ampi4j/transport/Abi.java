@@ -39,7 +39,12 @@ enum Abi {
       case MPI_BYTE -> address.applyAsLong("ompi_mpi_byte");
       case MPI_DOUBLE -> address.applyAsLong("ompi_mpi_double");
       case MPI_INT64_T -> address.applyAsLong("ompi_mpi_int64_t");
+      case MPI_FLOAT -> address.applyAsLong("ompi_mpi_float");
+      case MPI_INT32_T -> address.applyAsLong("ompi_mpi_int32_t");
       case MPI_SUM -> address.applyAsLong("ompi_mpi_op_sum");
+      case MPI_PROD -> address.applyAsLong("ompi_mpi_op_prod");
+      case MPI_MIN -> address.applyAsLong("ompi_mpi_op_min");
+      case MPI_MAX -> address.applyAsLong("ompi_mpi_op_max");
       case MPI_REPLACE -> address.applyAsLong("ompi_mpi_op_replace");
       case MPI_NO_OP -> address.applyAsLong("ompi_mpi_op_no_op");
       case MPI_INFO_NULL -> address.applyAsLong("ompi_mpi_info_null");
@@ -63,7 +68,12 @@ enum Abi {
       case MPI_BYTE -> 0x4c00010d;
       case MPI_DOUBLE -> 0x4c00080b;
       case MPI_INT64_T -> 0x4c00083a;
+      case MPI_FLOAT -> 0x4c00040a;
+      case MPI_INT32_T -> 0x4c000439;
       case MPI_SUM -> 0x58000003;
+      case MPI_PROD -> 0x58000004;
+      case MPI_MIN -> 0x58000002;
+      case MPI_MAX -> 0x58000001;
       case MPI_REPLACE -> 0x5800000d;
       case MPI_NO_OP -> 0x5800000e;
       case MPI_INFO_NULL -> 0x1c000000;
@@ -87,7 +97,12 @@ enum Abi {
       case MPI_BYTE -> 0x247;
       case MPI_DOUBLE -> 0x214;
       case MPI_INT64_T -> 0x258;
+      case MPI_FLOAT -> 0x210;
+      case MPI_INT32_T -> 0x250;
       case MPI_SUM -> 0x21;
+      case MPI_PROD -> 0x24;
+      case MPI_MIN -> 0x22;
+      case MPI_MAX -> 0x23;
       case MPI_REPLACE -> 0x3c;
       case MPI_NO_OP -> 0x3d;
       case MPI_INFO_NULL -> 0x130;

@@ -9,8 +9,9 @@ public interface Endpoint {
   Link world();
 
   /**
-   * Returns once {@code done} holds. {@code done} may start and test transfers and probe; a false
-   * answer must mean that only a message, or the completion of a transfer, can change it.
+   * Returns once {@code done} holds. {@code done} may start and test transfers, probe, and access
+   * an {@link Exposure}. A false answer must mean that only a message, the completion of a transfer
+   * or another rank's change to exposed memory can change it.
    *
    * @param waitingFor what the rank waits for, such as "recv from rank 1 with tag 7"
    * @throws org.ampi4j.types.AmpiException if the wait is known to be hopeless

@@ -35,7 +35,14 @@ final class JobLauncher {
         .map(program -> program.toAbsolutePath().resolveSibling("../lib").normalize());
   }
 
-  static Optional<String> first(String... variables) {
+  /** A system property or else a variable. An empty one counts as not set. */
+  static Optional<String> setting(String property, String variable) {
+    return Optional.ofNullable(System.getProperty(property))
+        .filter(value -> !value.isEmpty())
+        .or(() -> first(variable));
+  }
+
+  private static Optional<String> first(String... variables) {
     return Stream.of(variables)
         .map(System::getenv)
         .filter(Objects::nonNull)

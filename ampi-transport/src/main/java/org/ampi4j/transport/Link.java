@@ -37,6 +37,9 @@ public interface Link {
    */
   Link subset(int[] members, int tag);
 
+  /** A new exposure, with nothing attached. All members call it, and it blocks until all have. */
+  Exposure expose();
+
   /** Frees the link without waiting for other ranks. Transfers under way still complete. */
   void free();
 }

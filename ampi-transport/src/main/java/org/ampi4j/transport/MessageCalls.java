@@ -8,7 +8,6 @@ import static org.ampi4j.transport.Mpi.LIBRARY;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,10 +29,14 @@ final class MessageCalls {
   private static final long SOURCE_OFFSET = LIBRARY.value(Constant.SOURCE_OFFSET);
   private static final long TAG_OFFSET = LIBRARY.value(Constant.TAG_OFFSET);
 
-  /** MPI counts in ints, so a longer buffer is one element of a type with blocks of this size. */
-  private static final int BLOCK_BYTES = 1 << 30;
+  /**
+   * Given a contiguous buffer that is too short, Open MPI 4 and 5 write a long message past its
+   * end, and cut a rank's short message to itself off without a word.
+   */
+  static final boolean OVERRUNS = LIBRARY.abi == Abi.OPEN_MPI;
 
-  final SelfSends toSelf = new SelfSends(this);
+  final HeldReceives held = new HeldReceives(this);
+  private final BufferTypes types = new BufferTypes();
   private final MemorySegment request = Mpi.cell();
   private final MemorySegment message = Mpi.cell();
   private final MemorySegment answer = Mpi.cell();
@@ -41,8 +44,8 @@ final class MessageCalls {
       Arena.ofAuto().allocate(LIBRARY.value(Constant.STATUS_BYTES), Long.BYTES);
 
   Transfer send(MemorySegment data, int destination, int tag, long comm, boolean synchronous) {
-    int count = count(data);
-    long type = type(data);
+    long type = types.plain(data);
+    int count = count(data, type);
     int code;
     try {
       code =
@@ -56,23 +59,23 @@ final class MessageCalls {
   }
 
   Transfer receive(MemorySegment into, int source, int tag, long comm) {
-    long type = type(into);
+    long type = OVERRUNS ? types.guarded(into) : types.plain(into);
+    int count = count(into, type);
     int code;
     try {
-      code =
-          (int) IRECV.invokeExact(into, count(into), type, source(source), tag(tag), comm, request);
+      code = (int) IRECV.invokeExact(into, count, type, source(source), tag(tag), comm, request);
     } catch (Throwable e) {
       throw unchecked(e);
     }
     return started(code, "MPI_Irecv", type, into, true);
   }
 
-  private Transfer receiveClaimed(MemorySegment into, long claimed) {
-    long type = type(into);
+  private Transfer receiveClaimed(MemorySegment into, long claimed, long bytes) {
+    long type = OVERRUNS && bytes > into.byteSize() ? types.guarded(into) : types.plain(into);
     Mpi.putHandle(message, claimed);
     int code;
     try {
-      code = (int) IMRECV.invokeExact(into, count(into), type, message, request);
+      code = (int) IMRECV.invokeExact(into, count(into, type), type, message, request);
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -82,7 +85,7 @@ final class MessageCalls {
   private Transfer started(
       int code, String function, long type, MemorySegment buffer, boolean receives) {
     if (type != Mpi.BYTE) {
-      Mpi.callOn("MPI_Type_free", type);
+      types.free(type);
     }
     Mpi.check(code, function);
     return new NativeTransfer(this, Mpi.handleIn(request), buffer, receives);
@@ -107,6 +110,8 @@ final class MessageCalls {
       } else {
         transfer.sent();
       }
+    } else {
+      held.advance();
     }
   }
 
@@ -133,7 +138,7 @@ final class MessageCalls {
   private record Claimed(MessageCalls calls, long handle, Envelope envelope) implements Matched {
     @Override
     public Transfer receive(MemorySegment into) {
-      return calls.receiveClaimed(into, handle);
+      return calls.receiveClaimed(into, handle, envelope.bytes());
     }
   }
 
@@ -170,31 +175,7 @@ final class MessageCalls {
     return tag == Link.ANY_TAG ? ANY_TAG : tag;
   }
 
-  private static int count(MemorySegment buffer) {
-    return buffer.byteSize() <= BLOCK_BYTES ? (int) buffer.byteSize() : 1;
-  }
-
-  private static long type(MemorySegment buffer) {
-    return buffer.byteSize() <= BLOCK_BYTES ? Mpi.BYTE : longType(buffer.byteSize());
-  }
-
-  private static long longType(long bytes) {
-    long[] starts = new long[Math.toIntExact(Math.ceilDiv(bytes, BLOCK_BYTES))];
-    Arrays.setAll(starts, block -> (long) block * BLOCK_BYTES);
-    int[] lengths =
-        Arrays.stream(starts)
-            .mapToInt(start -> (int) Math.min(BLOCK_BYTES, bytes - start))
-            .toArray();
-    Arena arena = Arena.ofAuto();
-    long type =
-        Mpi.askHandle(
-            "MPI_Type_create_hindexed",
-            "ipph",
-            starts.length,
-            arena.allocateFrom(JAVA_INT, lengths),
-            arena.allocateFrom(JAVA_LONG, starts),
-            Mpi.BYTE);
-    Mpi.callOn("MPI_Type_commit", type);
-    return type;
+  private static int count(MemorySegment buffer, long type) {
+    return type == Mpi.BYTE ? (int) buffer.byteSize() : 1;
   }
 }

@@ -24,6 +24,9 @@ final class Mpi {
   static final long SUM = LIBRARY.value(Constant.MPI_SUM);
   static final long ERRORS_RETURN = LIBRARY.value(Constant.MPI_ERRORS_RETURN);
 
+  /** MPI counts in ints, so a longer buffer is cut into blocks of this size. */
+  static final int BLOCK_BYTES = 1 << 30;
+
   private static final boolean WIDE_HANDLES = LIBRARY.value(Constant.HANDLE_BYTES) == Long.BYTES;
   private static final Map<String, MethodHandle> FUNCTIONS = new ConcurrentHashMap<>();
 

@@ -63,11 +63,20 @@ final class MpiLibrary {
     loader.setDefault("UCX_ERROR_SIGNALS", "");
     loader.setDefault("IPATH_NO_BACKTRACE", "1");
     loader.setDefault("HFI_NO_BACKTRACE", "1");
-    // Debian's default leaves no component for windows on one rank or over TCP.
-    loader.setDefault("OMPI_MCA_osc", "^ucx");
+    MpiLibrary library =
+        firstOf(setting().map(List::of).orElseGet(() -> candidates(loader)), loader);
+    // Debian's default leaves no component for windows on one rank or over TCP. Before version 5,
+    // the component rdma crashes in MPI_Compare_and_swap on shared memory.
+    boolean old = library.version().matches("Open MPI v[1-4]\\..*");
+    loader.setDefault("OMPI_MCA_osc", old ? "^ucx,rdma" : "^ucx");
+    // By default a window of that component takes only a few dozen segments.
+    loader.setDefault("OMPI_MCA_osc_rdma_max_attach", "1024");
+    return library;
+  }
 
+  static MpiLibrary firstOf(List<String> files, DynamicLoader loader) {
     StringJoiner attempts = new StringJoiner("\n  ", "no MPI library could be loaded:\n  ", "\n");
-    for (String file : setting().map(List::of).orElseGet(() -> candidates(loader))) {
+    for (String file : files) {
       try {
         return new MpiLibrary(file, loader.open(file));
       } catch (UnsatisfiedLinkError e) {
@@ -80,8 +89,7 @@ final class MpiLibrary {
   }
 
   private static Optional<String> setting() {
-    return Optional.ofNullable(System.getProperty("ampi.mpi.library"))
-        .or(() -> JobLauncher.first("AMPI_MPI_LIBRARY"));
+    return JobLauncher.setting("ampi.mpi.library", "AMPI_MPI_LIBRARY");
   }
 
   private static List<String> candidates(DynamicLoader loader) {

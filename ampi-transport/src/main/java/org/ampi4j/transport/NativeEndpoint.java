@@ -4,10 +4,13 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.ampi4j.types.AmpiException;
+import org.jspecify.annotations.Nullable;
 
 /** A process of an MPI job, on a private duplicate of a communicator. */
 final class NativeEndpoint implements Endpoint {
@@ -19,11 +22,24 @@ final class NativeEndpoint implements Endpoint {
 
   private static final long PARKING_NANOS = 100_000;
 
-  private final MessageCalls calls = new MessageCalls();
+  final MessageCalls calls = new MessageCalls();
+
+  /** A program that makes MPI calls of its own could block in one while a receive is held. */
+  final boolean holdsReceives;
+
   private final NativeLink world;
 
-  NativeEndpoint(long comm) {
-    world = new NativeLink(calls, Mpi.askHandle("MPI_Comm_dup", "h", comm));
+  /** Carries only the questions of a {@link WaitLimit}, which have tag 0. */
+  private final NativeLink alarm;
+
+  private final @Nullable WaitLimit timeout;
+
+  NativeEndpoint(long comm, boolean soleUserOfMpi) {
+    holdsReceives = soleUserOfMpi && MessageCalls.OVERRUNS;
+    Optional<Duration> limit = WaitLimit.setting();
+    world = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));
+    alarm = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));
+    timeout = limit.map(time -> new WaitLimit(time, alarm)).orElse(null);
   }
 
   @Override
@@ -32,20 +48,28 @@ final class NativeEndpoint implements Endpoint {
   }
 
   @Override
-  @SuppressWarnings("ThreadPriorityCheck") // The process waited for may be waiting for a core.
   public void await(BooleanSupplier done, Supplier<String> waitingFor) {
     for (int round = 0; round < SPINNING_ROUNDS; round++) {
       if (poll(done)) {
         return;
       }
     }
+    awaitLong(done, waitingFor, true);
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // The process waited for may be waiting for a core.
+  private void awaitLong(BooleanSupplier done, Supplier<String> waitingFor, boolean limited) {
     long start = System.nanoTime();
     while (!poll(done)) {
+      long waited = System.nanoTime() - start;
       if (Thread.currentThread().isInterrupted()) {
         throw new AmpiException("interrupted while waiting for " + waitingFor.get());
-      } else if (System.nanoTime() - start < YIELDING_NANOS) {
+      } else if (waited < YIELDING_NANOS) {
         Thread.yield();
       } else {
+        if (timeout != null) {
+          timeout.check(limited ? waited : 0, waitingFor);
+        }
         LockSupport.parkNanos(PARKING_NANOS);
       }
     }
@@ -57,18 +81,42 @@ final class NativeEndpoint implements Endpoint {
         return true;
       }
     }
-    // MPI serves other ranks only inside its calls, and a probe only if it finds nothing.
-    calls.probe(0, Short.MAX_VALUE, Mpi.COMM_SELF);
+    serveOthers();
     return false;
   }
 
-  /** The number of processes that vote yes. Collective. */
-  long countVotes(boolean yes, String waitingFor) {
-    MemorySegment votes = Arena.ofAuto().allocateFrom(JAVA_LONG, yes ? 1 : 0, 0);
+  /**
+   * MPI serves other ranks only inside its calls. A probe does so only if it finds nothing, and in
+   * MPICH not on {@code MPI_COMM_SELF}.
+   */
+  void serveOthers() {
+    alarm.probe(0, 1);
+  }
+
+  /** Runs a call that blocks inside MPI until other ranks have entered MPI. */
+  void block(Runnable call, Supplier<String> waitingFor) {
+    // A flush that has nothing to wait for would not let a rank that polls with it serve others.
+    serveOthers();
+    if (timeout == null) {
+      call.run();
+    } else {
+      timeout.watch(call, waitingFor);
+    }
+  }
+
+  /**
+   * The number of processes that are exiting. Collective. One that is may wait without limit, for
+   * another could still be writing results.
+   */
+  long countExiting(boolean exiting) {
+    MemorySegment votes = Arena.ofAuto().allocateFrom(JAVA_LONG, exiting ? 1 : 0, 0);
     MemorySegment sum = votes.asSlice(Long.BYTES);
     long request =
         Mpi.askHandle("MPI_Iallreduce", "ppihhh", votes, sum, 1, Mpi.INT64, Mpi.SUM, world.comm());
-    await(new NativeTransfer(calls, request, votes, false)::test, () -> waitingFor);
+    awaitLong(
+        new NativeTransfer(calls, request, votes, false)::test,
+        () -> exiting ? "the others to finish, as it has" : "the others to start this run",
+        !exiting);
     return sum.get(JAVA_LONG, 0);
   }
 }

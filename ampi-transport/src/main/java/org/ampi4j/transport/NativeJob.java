@@ -4,13 +4,11 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
-import java.util.concurrent.locks.LockSupport;
 import org.ampi4j.types.AmpiException;
 
 /**
@@ -18,9 +16,6 @@ import org.ampi4j.types.AmpiException;
  * which of the two comes next, so that none waits for ever for one that has left.
  */
 final class NativeJob {
-  /** A launcher drops the output that it has not yet read when a job aborts. */
-  private static final Duration LAST_WORDS = Duration.ofMillis(200);
-
   /** MPI is to be finalised by the thread that initialised it, and a caller's may be gone. */
   private final ExecutorService mainThread =
       Executors.newSingleThreadExecutor(Thread.ofPlatform().name("MPI main").daemon().factory());
@@ -36,7 +31,7 @@ final class NativeJob {
       onMainThread(NativeJob::initialise);
     }
     checkLauncher();
-    endpoint = new NativeEndpoint(Mpi.COMM_WORLD);
+    endpoint = new NativeEndpoint(Mpi.COMM_WORLD, ours);
     if (ours) {
       Runtime.getRuntime().addShutdownHook(new Thread(this::exit, "MPI exit"));
     }
@@ -76,7 +71,7 @@ final class NativeJob {
           "this process is already running as an MPI rank, or exiting; runs cannot overlap");
     }
     try {
-      long left = endpoint.countVotes(false, "all processes to start this run");
+      long left = endpoint.countExiting(false);
       if (left > 0) {
         throw new AmpiException(
             left + " of the processes exited instead of starting this run, which all must join");
@@ -88,34 +83,29 @@ final class NativeJob {
     idle.release();
   }
 
-  /** Finalising would wait for ranks that wait for this one. */
   private void abort(Throwable cause) {
     try {
       StringWriter trace = new StringWriter();
       cause.printStackTrace(new PrintWriter(trace));
-      System.out.flush();
-      System.err.print("rank " + endpoint.world().rank() + ": " + trace);
-      System.err.flush();
-      Thread.interrupted();
-      LockSupport.parkNanos(LAST_WORDS.toNanos());
-      Mpi.call("MPI_Abort", "hi", Mpi.COMM_WORLD, 1);
+      Abort.say("rank " + endpoint.world().rank() + ": " + trace);
     } finally {
-      Runtime.getRuntime().halt(1);
+      Abort.job();
     }
   }
 
   /** A process that exits without finalising makes its launcher end the job. */
   private void exit() {
     if (idle.tryAcquire()) {
-      onMainThread(
-          () -> {
-            // After a split vote the others abort. Leaving first could cut off their message.
-            if (endpoint.countVotes(true, "all processes to exit") == endpoint.world().size()) {
-              Mpi.call("MPI_Finalize", "");
-            } else {
-              LockSupport.parkNanos(LAST_WORDS.multipliedBy(10).toNanos());
-            }
-          });
+      onMainThread(this::finalise);
+    }
+  }
+
+  private void finalise() {
+    if (endpoint.countExiting(true) == endpoint.world().size()) {
+      Mpi.call("MPI_Finalize", "");
+    } else {
+      // After a split vote the others abort. Leaving first could cut off their message.
+      Abort.pause(Abort.LAST_WORDS.multipliedBy(10));
     }
   }
 }

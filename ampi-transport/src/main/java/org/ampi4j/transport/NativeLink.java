@@ -4,18 +4,22 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** An {@code MPI_Comm} that is ours alone. */
 final class NativeLink implements Link {
+  private final NativeEndpoint endpoint;
   private final MessageCalls calls;
   private final long handle;
   private final int rank;
   private final int size;
   private boolean freed;
 
-  NativeLink(MessageCalls calls, long handle) {
-    this.calls = calls;
+  NativeLink(NativeEndpoint endpoint, long handle) {
+    this.endpoint = endpoint;
+    calls = endpoint.calls;
     this.handle = handle;
     Mpi.call("MPI_Comm_set_errhandler", "hh", handle, Mpi.ERRORS_RETURN);
     rank = Mpi.askInt("MPI_Comm_rank", "h", handle);
@@ -42,40 +46,77 @@ final class NativeLink implements Link {
 
   @Override
   public Transfer send(MemorySegment data, int destination, int tag, boolean synchronous) {
-    if (destination == rank && !synchronous && Mpi.LIBRARY.abi == Abi.OPEN_MPI) {
-      return calls.toSelf.send(data, rank, tag, comm());
-    }
     return calls.send(data, destination, tag, comm(), synchronous);
   }
 
   @Override
   public Transfer receive(MemorySegment into, int source, int tag) {
-    return calls.receive(into, source, tag, comm());
+    return endpoint.holdsReceives
+        ? calls.held.hold(into, source, tag, comm())
+        : calls.receive(into, source, tag, comm());
   }
 
   @Override
   public @Nullable Envelope probe(int source, int tag) {
+    giveWayToReceives(source, tag);
     return calls.probe(source, tag, comm());
   }
 
   @Override
   public @Nullable Matched claim(int source, int tag) {
+    giveWayToReceives(source, tag);
     return calls.claim(source, tag, comm());
+  }
+
+  private void giveWayToReceives(int source, int tag) {
+    calls.held.release(source, tag, comm());
+    calls.held.advance();
   }
 
   @Override
   public Link subset(int[] members, int tag) {
+    meet(members, tag);
     long all = Mpi.askHandle("MPI_Comm_group", "h", comm());
     MemorySegment ranks = Arena.ofAuto().allocateFrom(JAVA_INT, members);
     long group = Mpi.askHandle("MPI_Group_incl", "hip", all, members.length, ranks);
     long created = Mpi.askHandle("MPI_Comm_create_group", "hhi", comm(), group, tag);
     Mpi.callOn("MPI_Group_free", group);
     Mpi.callOn("MPI_Group_free", all);
-    return new NativeLink(calls, created);
+    return new NativeLink(endpoint, created);
+  }
+
+  /** Inside a blocking call a rank would neither serve its held receives nor time out. */
+  private void meet(int[] members, int tag) {
+    Supplier<String> purpose =
+        () -> "the other members to create a communicator of ranks " + Arrays.toString(members);
+    if (rank == members[0]) {
+      for (int i = 1; i < members.length; i++) {
+        endpoint.await(receive(MemorySegment.NULL, members[i], tag)::test, purpose);
+      }
+      for (int i = 1; i < members.length; i++) {
+        endpoint.await(send(MemorySegment.NULL, members[i], tag, false)::test, purpose);
+      }
+    } else {
+      endpoint.await(send(MemorySegment.NULL, members[0], tag, false)::test, purpose);
+      endpoint.await(receive(MemorySegment.NULL, members[0], tag)::test, purpose);
+    }
+  }
+
+  /** As {@link #meet}, for all members. */
+  void barrier(String waitingFor) {
+    long request = Mpi.askHandle("MPI_Ibarrier", "h", comm());
+    Transfer barrier = new NativeTransfer(calls, request, MemorySegment.NULL, false);
+    endpoint.await(barrier::test, () -> waitingFor);
+  }
+
+  @Override
+  public Exposure expose() {
+    return new NativeExposure(endpoint, this);
   }
 
   @Override
   public void free() {
+    calls.held.release(ANY_SOURCE, ANY_TAG, comm());
     Mpi.callOn("MPI_Comm_free", comm());
     freed = true;
   }

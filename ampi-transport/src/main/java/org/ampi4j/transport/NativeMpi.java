@@ -55,7 +55,7 @@ public final class NativeMpi {
           "%s is not initialised: adopt a communicator between MPI.Init and MPI.Finalize"
               .formatted(library.file));
     }
-    return new NativeEndpoint(comm);
+    return new NativeEndpoint(comm, false);
   }
 
   /** The library, its version and its ABI, or every place searched. Does not initialise MPI. */

@@ -24,12 +24,6 @@ final class NativeTransfer implements Transfer {
     this.receives = receives;
   }
 
-  static Transfer alreadySent(MessageCalls calls) {
-    NativeTransfer transfer = new NativeTransfer(calls, 0, MemorySegment.NULL, false);
-    transfer.sent();
-    return transfer;
-  }
-
   @Override
   public boolean test() {
     // MPI frees a request that failed, so it must not be tested again.
@@ -47,7 +41,8 @@ final class NativeTransfer implements Transfer {
   void received(int source, int tag, long bytes) {
     this.source = source;
     this.tag = tag;
-    this.bytes = bytes;
+    // A guarded receive has room for a little more than its buffer.
+    this.bytes = buffer != null && bytes > buffer.byteSize() ? Envelope.TRUNCATED : bytes;
     buffer = null;
   }
 

@@ -84,6 +84,10 @@ final class ThreadEndpoint implements Endpoint {
     }
   }
 
+  boolean isWaiting() {
+    return waitingFor != null;
+  }
+
   /** Keeps a program that polls in a loop from starving the rank that it waits for. */
   void missed() {
     if (waitingFor == null) {

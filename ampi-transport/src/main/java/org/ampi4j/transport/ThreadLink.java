@@ -96,5 +96,10 @@ final class ThreadLink implements Link {
   }
 
   @Override
+  public Exposure expose() {
+    return new ThreadExposure(context, rank);
+  }
+
+  @Override
   public void free() {}
 }

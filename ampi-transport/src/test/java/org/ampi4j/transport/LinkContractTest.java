@@ -78,24 +78,68 @@ class LinkContractTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {16, 600})
+  @ValueSource(ints = {16, 600, 3000, 20_000, 1_000_000})
   void aMessageThatDoesNotFitIsReportedAndOverrunsNothing(int bytes) {
     for (int ranks : new int[] {1, 2}) {
       Ranks.run(
           ranks,
           rank -> {
-            for (int room : new int[] {0, 8, bytes - 8}) {
-              MemorySegment memory = Arena.ofAuto().allocate(bytes);
-              Transfer receive = rank.link().receive(memory.asSlice(0, room), ANY_SOURCE, ANY_TAG);
-              rank.await(rank.link().send(noise(1, bytes), rank.next(), 4, false), receive);
-              assertThat(receive.envelope())
-                  .isEqualTo(new Envelope(rank.next(), 4, Envelope.TRUNCATED));
-              assertThat(memory.asSlice(room).mismatch(Arena.ofAuto().allocate(bytes - room)))
-                  .isEqualTo(-1);
+            for (int room : new int[] {0, 8, bytes - 1}) {
+              for (int way = 0; way < 3; way++) {
+                MemorySegment memory = Arena.ofAuto().allocate(bytes);
+                assertThat(exchange(rank, noise(1, bytes), memory.asSlice(0, room), way))
+                    .isEqualTo(new Envelope(rank.next(), 4, Envelope.TRUNCATED));
+                assertThat(memory.asSlice(room).toArray(JAVA_BYTE))
+                    .isEqualTo(new byte[bytes - room]);
+              }
             }
             rank.barrier();
           });
     }
+  }
+
+  /** Receives into a posted buffer (way 0), one posted and then probed past (1), or by a claim. */
+  private static Envelope exchange(Rank rank, MemorySegment data, MemorySegment into, int way) {
+    Link link = rank.link();
+    Transfer receive = way < 2 ? link.receive(into, ANY_SOURCE, 4) : null;
+    if (way == 1) {
+      assertThat(link.probe(ANY_SOURCE, 4)).isNull();
+    }
+    rank.barrier();
+    Transfer send = link.send(data, rank.next(), 4, false);
+    if (way == 2) {
+      rank.endpoint().await(() -> link.probe(ANY_SOURCE, 4) != null, () -> "a probe");
+      receive = link.claim(ANY_SOURCE, 4).receive(into);
+    }
+    rank.await(send, receive);
+    return receive.envelope();
+  }
+
+  @Test
+  void aPostedReceiveServesItsSenderWhileItsRankWaitsForOtherThings() {
+    Ranks.run(
+        2,
+        rank -> {
+          Rank other = rank.on(rank.link().subset(new int[] {0, 1}, 0));
+          List<Runnable> waits =
+              List.of(
+                  other::barrier,
+                  () -> other.link().subset(new int[] {1, 0}, 0).free(),
+                  () -> other.link().expose().free());
+          for (Runnable wait : waits) {
+            MemorySegment into = noise(0, 100_000);
+            if (rank.id() == 0) {
+              rank.await(rank.link().send(noise(1, 100_000), 1, 0, true));
+              wait.run();
+            } else {
+              Transfer receive = rank.link().receive(into, 0, 0);
+              wait.run();
+              rank.await(receive);
+              assertThat(into.mismatch(noise(1, 100_000))).isEqualTo(-1);
+            }
+          }
+          other.link().free();
+        });
   }
 
   @Test

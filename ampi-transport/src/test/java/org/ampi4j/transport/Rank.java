@@ -64,6 +64,15 @@ record Rank(Endpoint endpoint, Link link) {
     return read(into)[0];
   }
 
+  long[] allGather(long value) {
+    Transfer[] sends = new Transfer[size()];
+    Arrays.setAll(sends, destination -> start(value, destination, Link.MAX_TAG - 1));
+    long[] all = new long[size()];
+    Arrays.setAll(all, source -> receive(source, Link.MAX_TAG - 1));
+    await(sends);
+    return all;
+  }
+
   void barrier() {
     for (int distance = 1; distance < size(); distance *= 2) {
       Transfer send = start(0, (id() + distance) % size(), Link.MAX_TAG);
