@@ -1,6 +1,7 @@
 package org.ampi4j;
 
 import java.util.OptionalLong;
+import org.ampi4j.kernel.Compiler;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.wire.Rank;
 import org.ampi4j.transport.Endpoint;
@@ -66,9 +67,17 @@ public final class Ampi {
     rank.end();
   }
 
-  /** A few lines on the JDK and on the MPI library, or on every place where that was looked for. */
+  /**
+   * A few lines on the JDK, the vector width and the MPI library, or on every place where that was
+   * looked for.
+   */
   public static String describe() {
-    return "JDK: %s at %s\n%s"
-        .formatted(Runtime.version(), System.getProperty("java.home"), NativeMpi.describe());
+    int width = Compiler.vectorWidth();
+    return "JDK: %s at %s\nVector width: %s\n%s"
+        .formatted(
+            Runtime.version(),
+            System.getProperty("java.home"),
+            width == 0 ? "none; kernels run as scalar loops" : width + " doubles",
+            NativeMpi.describe());
   }
 }

@@ -22,6 +22,11 @@ public final class Compiler {
     this.vocabulary = vocabulary;
   }
 
+  /** How many doubles the emitted loops take at once, or 0 if they are scalar. */
+  public static int vectorWidth() {
+    return Vectors.WIDTH;
+  }
+
   /**
    * Prepares the calls of {@code entry} on {@code body} for all indices in a box.
    *
