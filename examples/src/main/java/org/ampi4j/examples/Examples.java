@@ -1,0 +1,24 @@
+package org.ampi4j.examples;
+
+import java.util.List;
+import org.ampi4j.examples.cli.Menu;
+import org.ampi4j.examples.cli.Program;
+import org.ampi4j.examples.lattice.LatticeExample;
+import org.ampi4j.examples.tsunami.TsunamiExample;
+
+/** {@code ampi example}. To add an example, add its {@link Program} to the list. */
+public final class Examples {
+  /** Every example. */
+  public static final Menu<Program> MENU =
+      new Menu<>(
+          "ampi example",
+          List.of(
+              TsunamiExample::new, //
+              LatticeExample::new));
+
+  private Examples() {}
+
+  public static void main(String[] args) {
+    System.exit(MENU.runJob(args));
+  }
+}
