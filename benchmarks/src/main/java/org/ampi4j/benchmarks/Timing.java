@@ -1,0 +1,64 @@
+package org.ampi4j.benchmarks;
+
+import static org.ampi4j.examples.cli.Report.rounded;
+
+import java.util.Arrays;
+import org.ampi4j.Comm;
+import org.ampi4j.Derivatives;
+import org.ampi4j.Gradient;
+import org.ampi4j.Objective;
+import org.ampi4j.Op;
+import org.ampi4j.examples.cli.BadInput;
+import org.ampi4j.examples.cli.Report;
+import picocli.CommandLine.Option;
+
+/** How collective work is timed, with the options for that as a picocli mixin. */
+final class Timing {
+  @Option(names = "--repeats", paramLabel = "N", description = "Timed runs; the median counts.")
+  int repeats;
+
+  @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Untimed runs before them.")
+  double warmUp = 3;
+
+  Timing(int repeats) {
+    this.repeats = repeats;
+  }
+
+  /** The wall time of one run on the slowest rank, which every rank gets. */
+  private static double onceMs(Comm world, Runnable work) {
+    world.barrier();
+    long start = System.nanoTime();
+    work.run();
+    return world.allReduce((System.nanoTime() - start) / 1e6, Op.MAX);
+  }
+
+  /** The median time after warm-up. */
+  double medianMs(Comm world, Runnable work) {
+    BadInput.require(repeats >= 1 && repeats <= 1_000_000, "--repeats must be from 1 to 1000000");
+    double spent = 0;
+    while (spent < 1e3 * warmUp) {
+      spent += onceMs(world, work);
+    }
+    double[] times = new double[repeats];
+    Arrays.setAll(times, _ -> onceMs(world, work));
+    Arrays.sort(times);
+    return times[repeats / 2];
+  }
+
+  /** Times the value and the whole gradient of {@code f}, and leaves the latter in the array. */
+  Report gradient(Comm world, Objective f, double[] x, double[] gradient) {
+    Gradient[] last = new Gradient[1];
+    Runnable differentiate = () -> last[0] = Derivatives.gradient(world, f, x, gradient);
+    double first = onceMs(world, differentiate);
+    double adjoint = medianMs(world, differentiate);
+    double primal = medianMs(world, () -> Derivatives.value(world, f, x));
+    return new Report()
+        .add("objective", last[0].value())
+        .add("gradientNorm", world.norm(gradient))
+        .add("primalMs", rounded(primal))
+        .add("gradientMs", rounded(adjoint))
+        .add("firstGradientMs", rounded(first))
+        .add("gradientOverPrimal", rounded(adjoint / primal))
+        .add("tapeBytes", world.allReduce(last[0].statistics().bytes(), Op.SUM));
+  }
+}
