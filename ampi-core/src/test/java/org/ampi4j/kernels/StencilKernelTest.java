@@ -23,7 +23,7 @@ class StencilKernelTest {
     return Arbitraries.of(1, 2, 3, 4, 5, 7, 8, 9, 15, 17, 33, 515);
   }
 
-  @Property
+  @Property(seed = "1")
   void upwindStepsWithSwap(@ForAll("lengths") int n) {
     assertAgree(
         n + 3,
@@ -64,7 +64,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "2")
   void updatesInPlaceOnViewsOfOneArray(@ForAll("lengths") int n) {
     assertAgree(
         2 * 4 * (n + 1),
@@ -104,7 +104,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "3")
   void exchangeOfOwnCells(@ForAll("lengths") int n) {
     assertAgree(
         2 * n,
@@ -138,7 +138,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "4")
   void guardsKeepAccessesInsideTheArray(@ForAll("lengths") int n) {
     assertAgree(
         5 * n,
@@ -172,7 +172,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "5")
   void anUntakenArmLeavesNoNaN(@ForAll("lengths") int n) {
     assertAgree(
         n,
@@ -205,7 +205,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "6")
   void redBlackAndBoundariesInOneArray(@ForAll("lengths") int n) {
     assertAgree(
         3 * (2 * n + 1),
@@ -242,7 +242,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property
+  @Property(seed = "7")
   void sumsTransposesAndColumns(@ForAll("lengths") int n) {
     assertAgree(
         3 * n,
@@ -277,7 +277,7 @@ class StencilKernelTest {
         });
   }
 
-  @Property(tries = 4)
+  @Property(tries = 4, seed = "8")
   void twentySevenPoints(@ForAll @IntRange(min = 1, max = 19) int n) {
     assertAgree(
         3 * 4 * (n + 2),

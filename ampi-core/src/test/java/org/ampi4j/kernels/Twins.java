@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.Random;
+import java.util.function.Consumer;
 import org.ampi4j.Ampi;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
@@ -33,7 +34,11 @@ final class Twins {
   }
 
   static void assertAgree(double[] x, Program kernels, Program reals) {
-    Ampi.run(1, world -> compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in)));
+    onEveryTier(world -> compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in)));
+  }
+
+  static void onEveryTier(Consumer<Comm> test) {
+    Ampi.run(1, test::accept);
   }
 
   private static void compare(Comm world, double[] x, VectorFunction f, VectorFunction twin) {

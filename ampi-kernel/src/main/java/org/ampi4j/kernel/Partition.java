@@ -67,7 +67,7 @@ final class Partition {
 
   private boolean isVectorial(Node node) {
     return vectors
-        && (node.isLoad() || node.isStore() ? lanes.of(node) != null : Vectors.computes(node));
+        && ((node.isLoad() || node.isStore()) ? lanes.of(node) != null : Vectors.computes(node));
   }
 
   /** The nodes that need a home, each in the earliest phase of its kind; odd ones are vectorial. */

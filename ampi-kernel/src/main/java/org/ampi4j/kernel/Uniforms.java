@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.ampi4j.kernel.Node.Op;
 import org.jspecify.annotations.Nullable;
 
@@ -114,7 +115,7 @@ final class Uniforms {
 
   /** The class of a uniform object, which the trace may rely on; null for null. */
   @Nullable Class<?> classOf(Node object) {
-    Recipe recipe = a -> a[0] instanceof Object present ? present.getClass() : null;
+    Recipe recipe = a -> Optional.ofNullable(a[0]).map(Object::getClass).orElse(null);
     return (Class<?>) assume(derive("class", TypeKind.REFERENCE, List.of(object), recipe));
   }
 
