@@ -65,7 +65,12 @@ public final class Launch {
 
   /** Runs it as a job of that many processes; see {@link Mpirun#require}. */
   public Launch onMpi(int processes) {
-    builder.command().addAll(0, List.of(Mpirun.require().toString(), "-n", "" + processes));
+    return under(Mpirun.require().toString(), "-n", "" + processes);
+  }
+
+  /** Runs it as the last arguments of another command. */
+  public Launch under(String... command) {
+    builder.command().addAll(0, List.of(command));
     return this;
   }
 
@@ -106,7 +111,7 @@ public final class Launch {
       Path out = scratch.path().resolve("out");
       Path err = scratch.path().resolve("err");
       // Jobs of Open MPI that start and end together race for a session folder that they share.
-      with("OMPI_MCA_orte_tmpdir_base", scratch.path().toString());
+      builder.environment().putIfAbsent("OMPI_MCA_orte_tmpdir_base", scratch.path().toString());
       Process process = builder.redirectOutput(out.toFile()).redirectError(err.toFile()).start();
       process.getOutputStream().close();
       boolean timedOut = !endsInTime(process);

@@ -1,17 +1,25 @@
 package org.ampi4j.transport;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One rank's receives that have not been given to MPI yet. Open MPI writes past the end of a buffer
- * that is too short for its message, and the receive that prevents that is slow. So a receive is
- * held here until a matched probe has told the length of its message.
+ * One rank's receives that are kept from MPI until a matched probe has found their message. That
+ * avoids two faults of MPI libraries.
  *
- * <p>MPI's matching order survives because two held receives either have the same pattern, and then
- * take turns, or can never match the same message.
+ * <ul>
+ *   <li>Open MPI writes past the end of a buffer that is too short for its message, and the receive
+ *       that prevents that is slow. So all receives are held, up to a number.
+ *   <li>MPICH 5.0 on UCX never completes a receive from any source if its message, from another
+ *       host, is there before it. So those are held, however many, in all libraries but Open MPI.
+ * </ul>
+ *
+ * <p>MPI's matching order survives because a message goes to the oldest held receive that it fits,
+ * and no receive is given to MPI while an older one that overlaps it is held.
  */
 final class HeldReceives {
   /** Enough for the neighbours of a block in three dimensions. Each must be polled. */
@@ -22,10 +30,6 @@ final class HeldReceives {
     final int source;
     final int tag;
     final long comm;
-
-    /** The receive of the same pattern that was held before this one. */
-    @Nullable Receive ahead;
-
     @Nullable Transfer posted;
 
     Receive(MemorySegment into, int source, int tag, long comm) {
@@ -43,7 +47,14 @@ final class HeldReceives {
 
     /** Posts it if its message is here. */
     boolean match() {
-      if (posted == null && (ahead == null || ahead.match())) {
+      while (posted == null && !equals(oldest(source, tag, comm))) {
+        Envelope message = calls.probe(source, tag, comm);
+        if (message == null) {
+          return false;
+        }
+        serve(message, comm);
+      }
+      if (posted == null) {
         Matched message = calls.claim(source, tag, comm);
         if (message != null) {
           post(message.receive(into));
@@ -52,16 +63,15 @@ final class HeldReceives {
       return posted != null;
     }
 
-    /** Posts it in any case. The one ahead must have been posted. */
+    /** Posts it in any case. No older one may overlap it. */
     void release() {
       if (!match()) {
         post(calls.receive(into, source, tag, comm));
       }
     }
 
-    private void post(Transfer transfer) {
+    void post(Transfer transfer) {
       posted = transfer;
-      ahead = null;
       held.remove(this);
     }
 
@@ -93,31 +103,71 @@ final class HeldReceives {
     this.calls = calls;
   }
 
-  Transfer hold(MemorySegment into, int source, int tag, long comm) {
-    if (held.size() == CAPACITY) {
-      held.getFirst().release();
-    }
-    Receive receive = new Receive(into, source, tag, comm);
-    for (int i = 0; i < held.size(); i++) {
-      Receive older = held.get(i);
-      if (older.source == source && older.tag == tag && older.comm == comm) {
-        receive.ahead = older;
+  Transfer receive(MemorySegment into, int source, int tag, long comm) {
+    if (MessageCalls.OVERRUNS) {
+      if (held.size() == CAPACITY) {
+        held.getFirst().release();
       }
+    } else if (source != Link.ANY_SOURCE && oldest(source, tag, comm) == null) {
+      return calls.receive(into, source, tag, comm);
     }
-    if (receive.ahead == null) {
-      release(source, tag, comm);
-    }
-    held.add(receive);
-    return receive;
+    held.add(new Receive(into, source, tag, comm));
+    return held.getLast();
   }
 
-  /** Posts every held receive that could match a message of this pattern. */
-  void release(int source, int tag, long comm) {
-    for (int i = 0; i < held.size(); ) {
+  /** Finds a message that is left over once the held receives have taken theirs. */
+  @Nullable Envelope probe(int source, int tag, long comm) {
+    advance();
+    Envelope message = calls.probe(source, tag, comm);
+    while (message != null && serve(message, comm)) {
+      message = calls.probe(source, tag, comm);
+    }
+    return message;
+  }
+
+  @Nullable Matched claim(int source, int tag, long comm) {
+    if (oldest(source, tag, comm) == null) {
+      advance();
+      return calls.claim(source, tag, comm);
+    }
+    Envelope message = probe(source, tag, comm);
+    return message == null ? null : calls.claim(message.source(), message.tag(), comm);
+  }
+
+  /**
+   * If a held receive fits a message that is here, posts one: not always that receive, or with that
+   * message, since it may fit an earlier message, to which an older receive may have the right.
+   */
+  private boolean serve(Envelope found, long comm) {
+    Envelope message = found;
+    Receive taker = null;
+    Receive rival = oldest(message.source(), message.tag(), comm);
+    while (rival != null && !rival.equals(taker)) {
+      taker = rival;
+      message = requireNonNull(calls.probe(taker.source, taker.tag, comm));
+      rival = oldest(message.source(), message.tag(), comm);
+    }
+    if (taker != null) {
+      Matched claimed = requireNonNull(calls.claim(message.source(), message.tag(), comm));
+      taker.post(claimed.receive(taker.into));
+    }
+    return taker != null;
+  }
+
+  private @Nullable Receive oldest(int source, int tag, long comm) {
+    for (int i = 0; i < held.size(); i++) {
       if (held.get(i).overlaps(source, tag, comm)) {
-        held.get(i).release();
-      } else {
-        i++;
+        return held.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** Posts the receives of a communicator that is about to be freed. */
+  void release(long comm) {
+    for (Receive receive : List.copyOf(held)) {
+      if (receive.comm == comm) {
+        receive.release();
       }
     }
   }

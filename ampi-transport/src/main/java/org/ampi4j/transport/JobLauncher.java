@@ -9,6 +9,12 @@ import java.util.stream.Stream;
 
 /** What the environment says about {@code mpirun}, {@code mpiexec} or {@code srun}. */
 final class JobLauncher {
+  enum Family {
+    OPEN_MPI,
+    MPICH,
+    UNKNOWN
+  }
+
   private JobLauncher() {}
 
   /** The number of processes that the launcher says it started. */
@@ -21,8 +27,11 @@ final class JobLauncher {
     return size().or(() -> first("PMIX_RANK", "PMI_RANK")).isPresent();
   }
 
-  static boolean isOfMpichFamily() {
-    return first("OMPI_COMM_WORLD_SIZE").isEmpty() && first("PMI_SIZE").isPresent();
+  static Family family() {
+    if (first("OMPI_COMM_WORLD_SIZE").isPresent()) {
+      return Family.OPEN_MPI;
+    }
+    return first("PMI_SIZE").isPresent() ? Family.MPICH : Family.UNKNOWN;
   }
 
   /** The {@code lib} folder of the installation that the user's {@code mpirun} belongs to. */

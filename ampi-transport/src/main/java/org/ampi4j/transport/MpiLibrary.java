@@ -30,6 +30,8 @@ final class MpiLibrary {
   private static final List<String> OPEN_MPI_NAMES = List.of("libmpi.so.40");
   private static final List<String> MPICH_NAMES = List.of("libmpi.so.12", "libmpich.so.12");
   private static final List<String> OTHER_NAMES = List.of("libmpi_abi.so.1", "libmpi.so");
+  private static final List<String> ALL_NAMES =
+      Stream.of(OPEN_MPI_NAMES, MPICH_NAMES, OTHER_NAMES).flatMap(List::stream).toList();
 
   private static @Nullable MpiLibrary loaded;
 
@@ -92,17 +94,19 @@ final class MpiLibrary {
     return JobLauncher.setting("ampi.mpi.library", "AMPI_MPI_LIBRARY");
   }
 
+  /** One that the program has loaded; else the launcher's kind first, and beside mpirun first. */
   private static List<String> candidates(DynamicLoader loader) {
-    List<List<String>> families =
-        JobLauncher.isOfMpichFamily()
-            ? List.of(MPICH_NAMES, OTHER_NAMES, OPEN_MPI_NAMES)
-            : List.of(OPEN_MPI_NAMES, MPICH_NAMES, OTHER_NAMES);
-    List<String> names = families.stream().flatMap(List::stream).toList();
+    List<List<String>> ranking =
+        switch (JobLauncher.family()) {
+          case OPEN_MPI -> List.of(OPEN_MPI_NAMES, MPICH_NAMES, OTHER_NAMES);
+          case MPICH -> List.of(MPICH_NAMES, OTHER_NAMES, OPEN_MPI_NAMES);
+          case UNKNOWN -> List.of(ALL_NAMES);
+        };
     Optional<Path> folder = JobLauncher.libraryFolder();
-    List<String> files = new ArrayList<>(names.stream().filter(loader::isLoaded).toList());
-    for (String name : names) {
-      folder.ifPresent(lib -> files.add(lib.resolve(name).toString()));
-      files.add(name);
+    List<String> files = new ArrayList<>(ALL_NAMES.stream().filter(loader::isLoaded).toList());
+    for (List<String> names : ranking) {
+      folder.ifPresent(lib -> names.forEach(name -> files.add(lib.resolve(name).toString())));
+      files.addAll(names);
     }
     return files;
   }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.ampi4j.types.AmpiException;
 import org.jspecify.annotations.Nullable;
@@ -35,7 +36,7 @@ final class NativeEndpoint implements Endpoint {
   private final @Nullable WaitLimit timeout;
 
   NativeEndpoint(long comm, boolean soleUserOfMpi) {
-    holdsReceives = soleUserOfMpi && MessageCalls.OVERRUNS;
+    holdsReceives = soleUserOfMpi;
     Optional<Duration> limit = WaitLimit.setting();
     world = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));
     alarm = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));
@@ -102,6 +103,13 @@ final class NativeEndpoint implements Endpoint {
     } else {
       timeout.watch(call, waitingFor);
     }
+  }
+
+  /** As {@link #block}, for a call that gives a new handle. */
+  long create(LongSupplier call, Supplier<String> waitingFor) {
+    long[] handle = new long[1];
+    block(() -> handle[0] = call.getAsLong(), waitingFor);
+    return handle[0];
   }
 
   /**

@@ -3,6 +3,7 @@ package org.ampi4j.transport;
 import static org.ampi4j.transport.Mpi.BLOCK_BYTES;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.Supplier;
 import org.ampi4j.types.Primitive;
 
 /** A dynamic {@code MPI_Win}, locked on all ranks for its whole life. */
@@ -21,10 +22,13 @@ final class NativeExposure implements Exposure {
 
   NativeExposure(NativeEndpoint endpoint, NativeLink link) {
     this.endpoint = endpoint;
-    link.barrier("the other members to create a window");
-    members = new NativeLink(endpoint, Mpi.askHandle("MPI_Comm_dup", "h", link.comm()));
+    Supplier<String> purpose = () -> "the other members to create a window";
+    link.barrier(purpose);
+    long comm = endpoint.create(() -> Mpi.askHandle("MPI_Comm_dup", "h", link.comm()), purpose);
+    members = new NativeLink(endpoint, comm);
     long noInfo = Mpi.LIBRARY.value(Constant.MPI_INFO_NULL);
-    handle = Mpi.askHandle("MPI_Win_create_dynamic", "hh", noInfo, members.comm());
+    handle =
+        endpoint.create(() -> Mpi.askHandle("MPI_Win_create_dynamic", "hh", noInfo, comm), purpose);
     Mpi.call("MPI_Win_set_errhandler", "hh", handle, Mpi.ERRORS_RETURN);
     Mpi.call("MPI_Win_lock_all", "ih", (int) Mpi.LIBRARY.value(Constant.MPI_MODE_NOCHECK), handle);
   }
@@ -140,11 +144,12 @@ final class NativeExposure implements Exposure {
   @Override
   public void free() {
     flushAll();
-    members.barrier("the other members to free a window");
-    Mpi.call("MPI_Win_unlock_all", "h", handle);
+    Supplier<String> purpose = () -> "the other members to free a window";
+    members.barrier(purpose);
+    endpoint.block(() -> Mpi.call("MPI_Win_unlock_all", "h", handle), purpose);
     attachments.all().forEach(this::detach);
     freed = true;
-    Mpi.callOn("MPI_Win_free", handle);
+    endpoint.block(() -> Mpi.callOn("MPI_Win_free", handle), purpose);
     members.free();
   }
 }

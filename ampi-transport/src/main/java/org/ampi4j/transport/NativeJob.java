@@ -4,6 +4,7 @@ import static java.lang.foreign.MemorySegment.NULL;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -85,19 +86,44 @@ final class NativeJob {
 
   private void abort(Throwable cause) {
     try {
-      StringWriter trace = new StringWriter();
-      cause.printStackTrace(new PrintWriter(trace));
-      Abort.say("rank " + endpoint.world().rank() + ": " + trace);
+      report(cause);
     } finally {
       Abort.job();
     }
   }
 
-  /** A process that exits without finalising makes its launcher end the job. */
+  private void report(Throwable cause) {
+    StringWriter trace = new StringWriter();
+    cause.printStackTrace(new PrintWriter(trace));
+    Abort.say("rank " + endpoint.world().rank() + ": " + trace);
+  }
+
+  /**
+   * A process that exits without finalising makes its launcher end the job, but MPICH's then
+   * reports success if the exit code was 0. A signal needs no words: the launcher sent or names it.
+   */
   private void exit() {
     if (idle.tryAcquire()) {
       onMainThread(this::finalise);
+      return;
     }
+    for (StackTraceElement[] stack : Thread.getAllStackTraces().values()) {
+      if (Arrays.stream(stack).anyMatch(NativeJob::isExit)) {
+        AmpiException cause =
+            new AmpiException(
+                "System.exit was called in the midst of a run; return or throw instead");
+        cause.setStackTrace(
+            Arrays.stream(stack)
+                .dropWhile(frame -> !isExit(frame))
+                .toArray(StackTraceElement[]::new));
+        report(cause);
+        Abort.process(Abort.LAST_WORDS);
+      }
+    }
+  }
+
+  private static boolean isExit(StackTraceElement frame) {
+    return frame.getClassName().equals("java.lang.Runtime") && frame.getMethodName().equals("exit");
   }
 
   private void finalise() {

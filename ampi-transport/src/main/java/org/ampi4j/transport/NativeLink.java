@@ -52,43 +52,40 @@ final class NativeLink implements Link {
   @Override
   public Transfer receive(MemorySegment into, int source, int tag) {
     return endpoint.holdsReceives
-        ? calls.held.hold(into, source, tag, comm())
+        ? calls.held.receive(into, source, tag, comm())
         : calls.receive(into, source, tag, comm());
   }
 
   @Override
   public @Nullable Envelope probe(int source, int tag) {
-    giveWayToReceives(source, tag);
-    return calls.probe(source, tag, comm());
+    return calls.held.probe(source, tag, comm());
   }
 
   @Override
   public @Nullable Matched claim(int source, int tag) {
-    giveWayToReceives(source, tag);
-    return calls.claim(source, tag, comm());
-  }
-
-  private void giveWayToReceives(int source, int tag) {
-    calls.held.release(source, tag, comm());
-    calls.held.advance();
+    return calls.held.claim(source, tag, comm());
   }
 
   @Override
   public Link subset(int[] members, int tag) {
-    meet(members, tag);
+    Supplier<String> purpose =
+        () -> "the other members to create a communicator of ranks " + Arrays.toString(members);
+    meet(members, tag, purpose);
     long all = Mpi.askHandle("MPI_Comm_group", "h", comm());
     MemorySegment ranks = Arena.ofAuto().allocateFrom(JAVA_INT, members);
     long group = Mpi.askHandle("MPI_Group_incl", "hip", all, members.length, ranks);
-    long created = Mpi.askHandle("MPI_Comm_create_group", "hhi", comm(), group, tag);
+    long created =
+        endpoint.create(
+            () -> Mpi.askHandle("MPI_Comm_create_group", "hhi", comm(), group, tag), purpose);
     Mpi.callOn("MPI_Group_free", group);
     Mpi.callOn("MPI_Group_free", all);
     return new NativeLink(endpoint, created);
   }
 
-  /** Inside a blocking call a rank would neither serve its held receives nor time out. */
-  private void meet(int[] members, int tag) {
-    Supplier<String> purpose =
-        () -> "the other members to create a communicator of ranks " + Arrays.toString(members);
+  /**
+   * Inside a blocking call a rank would neither serve its held receives nor say what it waits for.
+   */
+  private void meet(int[] members, int tag, Supplier<String> purpose) {
     if (rank == members[0]) {
       for (int i = 1; i < members.length; i++) {
         endpoint.await(receive(MemorySegment.NULL, members[i], tag)::test, purpose);
@@ -103,10 +100,10 @@ final class NativeLink implements Link {
   }
 
   /** As {@link #meet}, for all members. */
-  void barrier(String waitingFor) {
+  void barrier(Supplier<String> waitingFor) {
     long request = Mpi.askHandle("MPI_Ibarrier", "h", comm());
     Transfer barrier = new NativeTransfer(calls, request, MemorySegment.NULL, false);
-    endpoint.await(barrier::test, () -> waitingFor);
+    endpoint.await(barrier::test, waitingFor);
   }
 
   @Override
@@ -116,7 +113,7 @@ final class NativeLink implements Link {
 
   @Override
   public void free() {
-    calls.held.release(ANY_SOURCE, ANY_TAG, comm());
+    calls.held.release(comm());
     Mpi.callOn("MPI_Comm_free", comm());
     freed = true;
   }

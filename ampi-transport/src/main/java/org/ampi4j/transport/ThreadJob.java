@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** The life of a job of thread ranks: its start, its first failure and its end. */
 final class ThreadJob {
   /** A rank that never calls the transport cannot be unwound, and must not hide the failure. */
-  private static final Duration UNWINDING = Duration.ofSeconds(10);
+  private static final Duration UNWINDING = Duration.ofSeconds(3);
 
   /** An error, so that a rank's {@code catch (Exception e)} does not keep it running. */
   private static final class Unwound extends Error {

@@ -75,8 +75,7 @@ final class WaitLimit {
     Runnable giveUp =
         () -> {
           Abort.say(expired(waitingFor));
-          Abort.pause(TIME_TO_ANSWER);
-          Runtime.getRuntime().halt(1);
+          Abort.process(TIME_TO_ANSWER);
         };
     Future<?> deadline = timer.schedule(giveUp, limit.toNanos(), TimeUnit.NANOSECONDS);
     try {

@@ -67,7 +67,14 @@ class AbiTest {
         .run()
         .assertSucceeded();
     String check = folder.resolve("check").toString();
-    return Launch.of(check).run().assertSucceeded().out().lines().toList();
+    String libraries = compiler.resolveSibling("../lib").toString();
+    return Launch.of(check)
+        .with("LD_LIBRARY_PATH", libraries)
+        .run()
+        .assertSucceeded()
+        .out()
+        .lines()
+        .toList();
   }
 
   private static List<String> inHeader(Constant constant) {

@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -15,25 +18,49 @@ import org.ampi4j.testing.Launch;
 import org.ampi4j.testing.Outcome;
 import org.ampi4j.transport.FaultyJob.Fault;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Whatever goes wrong on one process, the whole MPI job ends, and leaves no process behind. */
+/** Whatever goes wrong on one rank, the whole job ends, and leaves no process or file behind. */
 class FaultsTest {
-  @TempDir Path folder;
+  /** Where Open MPI 4 and 5 keep their sessions and their shared memory. */
+  private static final List<String> TEMPORARY_FOLDERS =
+      List.of(
+          "TMPDIR",
+          "OMPI_MCA_orte_tmpdir_base",
+          "OMPI_MCA_btl_vader_backing_directory",
+          "OMPI_MCA_btl_sm_backing_directory");
 
-  private Outcome run(Fault fault, Map<String, String> environment) {
+  @TempDir Path processIds;
+  @TempDir Path temporary;
+
+  private Launch launch(Fault fault) {
     String test = "" + ProcessHandle.current().pid();
-    Launch launch = Launch.java(FaultyJob.class, fault.name(), folder.toString(), test).onMpi(3);
-    environment.forEach(launch::with);
+    return Launch.java(FaultyJob.class, fault.name(), processIds.toString(), test);
+  }
+
+  private Outcome run(Launch launch, int processes) {
+    TEMPORARY_FOLDERS.forEach(variable -> launch.with(variable, temporary.toString()));
     Outcome job = launch.within(Duration.ofMinutes(1)).run();
-    List<File> ids = List.of(folder.toFile().listFiles());
-    assertThat(ids).as("%s", job).hasSize(3);
+    List<File> ids = List.of(processIds.toFile().listFiles());
+    assertThat(ids).as("%s", job).hasSize(processes);
     assertThat(ids.stream().flatMap(id -> ProcessHandle.of(Long.parseLong(id.getName())).stream()))
         .allSatisfy(left -> assertThat(left.onExit()).succeedsWithin(Duration.ofSeconds(10)));
+    try (Stream<Path> files = Files.walk(temporary)) {
+      assertThat(files.filter(Files::isRegularFile)).isEmpty();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
     return job;
+  }
+
+  private Outcome run(Fault fault, Map<String, String> environment) {
+    Launch launch = launch(fault).onMpi(3);
+    environment.forEach(launch::with);
+    return run(launch, 3);
   }
 
   private String failure(Fault fault, Map<String, String> environment) {
@@ -48,10 +75,38 @@ class FaultsTest {
         .contains("rank 1: java.lang.ArithmeticException: the first cause");
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"EXIT", "KILL", "CTRL_C"})
-  void anExitOrASignalInTheMidstOfARunFailsTheJob(Fault fault) {
-    failure(fault, Map.of());
+  @Test
+  void anExceptionEndsThreadRanksEvenWhileOneComputes() {
+    Outcome job = run(launch(Fault.EXCEPTION), 1);
+    assertThat(job.exitCode()).isNotZero();
+    assertThat(job.err()).contains("rank 1: the first cause");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void ctrlCEndsThreadRanks() {
+    // Tests that a shell runs in the background would pass on its deafness to the signal.
+    Launch launch = launch(Fault.CTRL_C).under("env", "--default-signal=INT");
+    assertThat(run(launch, 1).exitCode()).isEqualTo(130);
+  }
+
+  @Test
+  void ctrlCEndsAnMpiJob() {
+    failure(Fault.CTRL_C, Map.of());
+  }
+
+  @Test
+  void theLauncherReportsAKilledRank() {
+    Outcome job = run(Fault.KILL, Map.of());
+    assertThat(job.exitCode()).as("%s", job).isNotZero();
+    assertThat(job.out() + job.err()).contains("signal 9");
+  }
+
+  @Test
+  void anExitInTheMidstOfARunFailsTheJobEvenWithCodeZero() {
+    assertThat(failure(Fault.EXIT, Map.of()))
+        .containsPattern("rank 1: .*System.exit was called")
+        .contains("FaultyJob.strike");
   }
 
   @Test

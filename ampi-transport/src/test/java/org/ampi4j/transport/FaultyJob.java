@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 
-/** A job of three processes in which something goes wrong, for {@link FaultsTest}. */
+/** A job of three ranks in which something goes wrong, for {@link FaultsTest}. */
 final class FaultyJob {
   enum Fault {
     EXCEPTION,
@@ -34,6 +34,10 @@ final class FaultyJob {
           rank.barrier();
           misbehave(fault, rank, Long.parseLong(arguments[2]));
         };
+    if (!NativeMpi.launched()) {
+      ThreadRanks.run(3, body.onWorld());
+      return;
+    }
     NativeMpi.run(body.onWorld());
     if (fault == Fault.SKIPPED_RUN && id[0] != 1) {
       NativeMpi.run(body.onWorld());
@@ -74,9 +78,14 @@ final class FaultyJob {
         if (rank.id() == 0) {
           rank.receive(1, 0);
         }
-        Thread.sleep(Duration.ofMinutes(5));
+        computeForEver();
       }
     }
+  }
+
+  /** Like a long computation, it takes no notice of interrupts. */
+  private static void computeForEver() {
+    Abort.pause(Duration.ofMinutes(5));
   }
 
   private static void strike(Fault fault, long test) throws IOException, InterruptedException {

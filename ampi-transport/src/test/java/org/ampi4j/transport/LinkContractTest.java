@@ -63,6 +63,27 @@ class LinkContractTest {
   }
 
   @Test
+  void receivesFromAnySourceTakeMessagesThatAreAlreadyThereInOrder() {
+    int count = 100;
+    Ranks.run(
+        2,
+        rank -> {
+          List<Transfer> open = new ArrayList<>();
+          for (int i = 0; i <= count; i++) {
+            open.add(rank.start(i, rank.next(), i == count ? 2 : 1));
+          }
+          assertThat(rank.receive(rank.next(), 2)).isEqualTo(count);
+          MemorySegment in = longs(new long[count]);
+          for (int i = 0; i < count; i++) {
+            int source = i % 3 == 2 ? rank.next() : ANY_SOURCE;
+            open.add(rank.link().receive(in.asSlice(8L * i, 8), source, i % 2 == 0 ? 1 : ANY_TAG));
+          }
+          open.reversed().forEach(rank::await);
+          assertThat(read(in)).isEqualTo(LongStream.range(0, count).toArray());
+        });
+  }
+
+  @Test
   void aShortMessageDoesNotOvertakeALongOne() {
     Ranks.run(
         2,
