@@ -4,7 +4,6 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A temporary folder that is deleted with all that it holds. */
@@ -14,9 +13,16 @@ record ScratchFolder(Path path) implements AutoCloseable {
   }
 
   @Override
-  public void close() throws IOException {
-    try (Stream<Path> files = Files.walk(path)) {
-      files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
+  public void close() {
+    delete(path.toFile());
+  }
+
+  /** A daemon of MPI may be deleting its own files meanwhile, which fails a {@link Files#walk}. */
+  private static void delete(File file) {
+    File[] entries = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+    if (entries != null) {
+      Stream.of(entries).forEach(ScratchFolder::delete);
     }
+    file.delete();
   }
 }
