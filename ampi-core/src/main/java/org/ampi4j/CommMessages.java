@@ -4,6 +4,8 @@ import static org.ampi4j.tape.Send.Protocol.BUFFERED;
 import static org.ampi4j.tape.Send.Protocol.STANDARD;
 import static org.ampi4j.tape.Send.Protocol.SYNCHRONOUS;
 
+import java.util.Objects;
+import java.util.function.Supplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Probe;
 import org.ampi4j.tape.Probed;
@@ -169,8 +171,7 @@ abstract class CommMessages extends CommBase {
 
   /** Waits for a message that a receive would match, and leaves it there. */
   public Status probe(int source, int tag) {
-    return Status.of(
-        new Probe("probe", raw, source, tag, false).await(state.mode), state.isPaused());
+    return Status.of(await(new Probe("probe", raw, source, tag, false)), state.isPaused());
   }
 
   /** As {@link #probe}, but gives null at once if there is no such message. */
@@ -181,7 +182,7 @@ abstract class CommMessages extends CommBase {
 
   /** Waits for a message, and takes it out of matching, so that no other receive gets it. */
   public Message mProbe(int source, int tag) {
-    return new Message(this, new Probe("mProbe", raw, source, tag, true).await(state.mode));
+    return new Message(this, await(new Probe("mProbe", raw, source, tag, true)));
   }
 
   /** As {@link #mProbe}, but gives null at once if there is no such message. */
@@ -190,8 +191,16 @@ abstract class CommMessages extends CommBase {
     return found == null ? null : new Message(this, found);
   }
 
+  private Probed await(Probe probe) {
+    return Objects.requireNonNull(search(probe, () -> probe.await(state.mode)));
+  }
+
   private @Nullable Probed poll(Probe probe) {
     state.rank.advance();
-    return probe.poll(state.mode);
+    return search(probe, () -> probe.poll(state.mode));
+  }
+
+  private @Nullable Probed search(Probe probe, Supplier<@Nullable Probed> live) {
+    return state.journal == null ? live.get() : state.journal.search(probe, live);
   }
 }

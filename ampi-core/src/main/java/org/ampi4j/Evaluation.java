@@ -3,6 +3,8 @@ package org.ampi4j;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.util.LinkedHashSet;
+import java.util.Objects;
+import java.util.SequencedSet;
 import java.util.Set;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.Recording;
@@ -19,23 +21,46 @@ final class Evaluation {
 
   final @Nullable Recording recording;
 
+  private final RankState owner;
   private final Thread thread = Thread.currentThread();
-  private final Set<Storage> made = new LinkedHashSet<>();
+  private final SequencedSet<Storage> made = new LinkedHashSet<>();
   private final Set<Contents> active = new LinkedHashSet<>();
   private int pauses;
   private boolean ended;
+  private boolean suspended;
 
   /** The rank's thread while numbers get derivatives, else null: one comparison checks it all. */
   private @Nullable Thread differentiator;
 
   Evaluation(RankState owner, int tangents, boolean recorded) {
+    this.owner = owner;
     this.tangents = tangents;
     recording = recorded ? new Recording(owner.chunks) : null;
     update();
   }
 
   private void update() {
-    differentiator = !ended && pauses == 0 && (tangents > 0 || recording != null) ? thread : null;
+    differentiator = !ended && !suspended && pauses == 0 && hasDerivatives() ? thread : null;
+  }
+
+  boolean hasDerivatives() {
+    return tangents > 0 || recording != null;
+  }
+
+  /** Says whether an {@link Enclosure} runs in its place. */
+  void setSuspended(boolean suspended) {
+    this.suspended = suspended;
+    update();
+  }
+
+  boolean isSuspended() {
+    return suspended;
+  }
+
+  /** One of its numbers, as the enclosure that runs in its place knows it. */
+  Real passOn(Real number) {
+    requireCurrent();
+    return Objects.requireNonNull(owner.enclosure).admit(number);
   }
 
   boolean isDifferentiating() {
@@ -54,7 +79,7 @@ final class Evaluation {
     }
     if (ended) {
       throw new IllegalStateException(
-          "this Real belongs to an evaluation or tape that has ended; Real.of(x.getReal()) keeps it as a constant");
+          "this Real belongs to an evaluation, tape or step of a TimeLoop that has ended; Real.of(x.getReal()) keeps it as a constant, and a loop carries it on as state");
     }
   }
 
@@ -76,6 +101,15 @@ final class Evaluation {
 
   void disown(Storage storage) {
     made.remove(storage);
+  }
+
+  /** Runs work, and then frees the arrays that it made. */
+  void tidily(Runnable work) {
+    long first = owner.storages;
+    work.run();
+    while (!made.isEmpty() && made.getLast().serial >= first) {
+      made.removeLast().expire(this);
+    }
   }
 
   /** Gives contents shadows, before something with a derivative is written to them. */

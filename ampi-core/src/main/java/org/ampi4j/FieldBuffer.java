@@ -72,7 +72,7 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
   }
 
   private double value(Real number) {
-    var _ = number.isConstantIn(evaluation);
+    var _ = number.current().isConstantIn(evaluation);
     return number.getReal();
   }
 
@@ -164,8 +164,9 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
         numbers[next++] = im;
       }
     }
-    for (Real number : numbers) {
-      var _ = number.isConstantIn(evaluation);
+    for (int k = 0; k < numbers.length; k++) {
+      numbers[k] = numbers[k].current();
+      var _ = numbers[k].isConstantIn(evaluation);
     }
     return numbers;
   }

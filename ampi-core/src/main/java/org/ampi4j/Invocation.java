@@ -112,14 +112,21 @@ final class Invocation {
   }
 
   Request start(Send send) {
-    return new Request(state, state.mode.start(send), send.buffer().type());
+    Journal journal = state.journal;
+    Operation started = journal == null ? state.mode.start(send) : journal.start(send);
+    return new Request(state, started, send.buffer().type());
   }
 
   Request start(Receive receive) {
-    return new Request(state, committing(state.mode.start(receive)), receive.buffer().type());
+    Journal journal = state.journal;
+    Operation started = journal == null ? state.mode.start(receive) : journal.start(receive);
+    return new Request(state, committing(started), receive.buffer().type());
   }
 
   Request start(Collective collective) {
+    if (state.journal != null) {
+      state.journal.join(collective);
+    }
     return new Request(state, committing(state.mode.start(collective)), Datatype.BYTE);
   }
 

@@ -98,10 +98,12 @@ final class Pass implements AutoCloseable {
     Reverse sweep = new Reverse(scope, lanes, evaluation.tangents > 0);
     // A user's op runs again in the sweep, and must not add to the tape that is being read.
     evaluation.pause();
+    state.sweep = sweep;
     try {
       recording().reverse(lanes, sweep::reverse);
       sweep.finish();
     } finally {
+      state.sweep = null;
       evaluation.resume();
     }
   }

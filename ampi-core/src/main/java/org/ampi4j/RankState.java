@@ -2,6 +2,7 @@ package org.ampi4j;
 
 import org.ampi4j.core.Chunks;
 import org.ampi4j.kernel.Workspace;
+import org.ampi4j.reverse.Reverse;
 import org.ampi4j.tape.Mode;
 import org.ampi4j.tape.wire.Rank;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,18 @@ final class RankState {
 
   /** The evaluation under way. */
   @Nullable Evaluation evaluation;
+
+  /** What shields older arrays from the evaluation under way, if that is a nested one. */
+  @Nullable Enclosure enclosure;
+
+  /** The account of the calls of a checkpointed step, while one runs. */
+  @Nullable Journal journal;
+
+  /** The innermost reverse sweep under way. */
+  @Nullable Reverse sweep;
+
+  /** How many storages have been made. */
+  long storages;
 
   /** How calls are performed now. */
   Mode mode;
@@ -38,6 +51,15 @@ final class RankState {
   /** The evaluation under way if what is computed now has derivatives; otherwise null. */
   @Nullable Evaluation differentiating() {
     return evaluation != null && evaluation.isDifferentiating() ? evaluation : null;
+  }
+
+  /** Runs work and then, within an evaluation, frees the arrays that it made. */
+  void tidily(Runnable work) {
+    if (evaluation == null) {
+      work.run();
+    } else {
+      evaluation.tidily(work);
+    }
   }
 
   /** Whether recording is paused, so that every buffer travels passive. */

@@ -79,11 +79,19 @@ public final class Real implements RealFieldElement<Real> {
     return owner == null;
   }
 
+  /** This number as the evaluation under way knows it, which may be nested in its own. */
+  Real current() {
+    return owner != null && owner.isSuspended() ? owner.passOn(this) : this;
+  }
+
   /** A function of this number with the value y, the slope d and the second derivative dd. */
   private Real chain(double y, double d, double dd) {
     Evaluation evaluation = owner;
-    if (evaluation == null || !differentiates(evaluation)) {
+    if (evaluation == null) {
       return of(y);
+    }
+    if (!differentiates(evaluation)) {
+      return evaluation.isSuspended() ? current().chain(y, d, dd) : of(y);
     }
     return dots == null
         ? new Real(y, evaluation, id, times(slope, d), null)
@@ -96,10 +104,15 @@ public final class Real implements RealFieldElement<Real> {
     if (evaluation == null) {
       return b.chain(y, db, dbb);
     }
-    if (b.isConstantIn(evaluation)) {
+    if (b.owner == null) {
       return chain(y, da, daa);
     }
-    if (!differentiates(evaluation)) {
+    if (b.owner != evaluation || !differentiates(evaluation)) {
+      if (evaluation.isSuspended() || b.owner.isSuspended()) {
+        return current().chain(b.current(), y, da, db, daa, dab, dbb);
+      }
+      evaluation.requireCurrent();
+      var _ = b.isConstantIn(evaluation);
       return of(y);
     }
     if (dots != null) {

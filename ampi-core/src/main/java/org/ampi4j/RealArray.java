@@ -112,8 +112,9 @@ public final class RealArray {
     return evaluation == null ? Real.of(value) : evaluation.load(contents, cell, value);
   }
 
-  void store(int cell, Real value) {
+  void store(int cell, Real number) {
     Contents contents = storage.contents();
+    Real value = number.current();
     Evaluation evaluation = storage.owner.evaluation;
     var _ = value.isConstantIn(evaluation);
     contents.values().write(0).setAtIndex(JAVA_DOUBLE, cell, value.getReal());

@@ -2,6 +2,7 @@ package org.ampi4j;
 
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ampi4j.tape.Operation;
@@ -121,10 +122,14 @@ public sealed class Request permits PersistentRequest {
     }
     RankState state = requests[0].state;
     state.rank.advance();
+    Supplier<int[]> live =
+        () ->
+            wait
+                ? state.rank.awaitValue(
+                    () -> ready(requests, least, most), () -> describe(requests))
+                : Objects.requireNonNullElse(ready(requests, least, most), new int[0]);
     int[] chosen =
-        wait
-            ? state.rank.awaitValue(() -> ready(requests, least, most), () -> describe(requests))
-            : Objects.requireNonNullElse(ready(requests, least, most), new int[0]);
+        state.journal == null ? live.get() : state.journal.choose(call, requests.length, live);
     for (int index : chosen) {
       requests[index].waitFor();
     }

@@ -1,16 +1,23 @@
 package org.ampi4j;
 
+import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
 import org.jspecify.annotations.Nullable;
 
 /** What an array and all its views share: its current contents, and its lifetime. */
 final class Storage {
   final RankState owner;
+  final long serial;
   private @Nullable Contents contents;
+
+  /** The enclosure whose contents it shows. */
+  private @Nullable Enclosure enclosure;
 
   /** Made during an evaluation, it is released with it. */
   Storage(RankState owner, int cells, boolean zeroed) {
     this.owner = owner;
+    serial = owner.storages++;
+    enclosure = owner.enclosure;
     contents = new Contents(owner.rank.pool(), cells, zeroed);
     if (owner.evaluation != null) {
       owner.evaluation.adopt(this);
@@ -20,12 +27,36 @@ final class Storage {
   /** The contents, once it is sure that this thread may use them. */
   Contents contents() {
     Contents current = contents;
-    if (current == null || Thread.currentThread() != owner.thread) {
-      owner.rank.requireThread("RealArray");
-      throw new IllegalStateException(
-          "this array has been released; one that is made during an evaluation ends with it, unless you call keep()");
+    return current == null || Thread.currentThread() != owner.thread || enclosure != owner.enclosure
+        ? entered()
+        : current;
+  }
+
+  private Contents entered() {
+    owner.rank.requireThread("RealArray");
+    Enclosure inner = owner.enclosure;
+    if (inner != null && enclosure != inner) {
+      inner.enter(this);
     }
-    return current;
+    enclosure = inner;
+    if (contents == null) {
+      throw new IllegalStateException(
+          "this array has been released; one that is made during an evaluation, or a step of a TimeLoop, ends with it, unless you call keep()");
+    }
+    return contents;
+  }
+
+  /** Shows other contents, until the result is asked for those that it shows by then. */
+  Supplier<@Nullable Contents> cover(Contents overlay) {
+    Contents beneath = contents;
+    Enclosure outer = enclosure;
+    contents = overlay;
+    return () -> {
+      Contents last = contents;
+      contents = beneath;
+      enclosure = outer;
+      return last;
+    };
   }
 
   void swap(Storage other) {
@@ -46,6 +77,14 @@ final class Storage {
     if (owner.evaluation != null) {
       owner.evaluation.disown(this);
       owner.evaluation.retire(last);
+    }
+    free();
+  }
+
+  /** Frees it at the end of a step of {@code maker}. */
+  void expire(Evaluation maker) {
+    if (contents != null) {
+      maker.retire(contents);
     }
     free();
   }

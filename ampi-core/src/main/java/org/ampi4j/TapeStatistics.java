@@ -12,7 +12,10 @@ public final class TapeStatistics {
     this.operations = operations;
   }
 
-  /** Its memory, with all values that it keeps for the reverse sweep. */
+  /**
+   * Its memory, with all values that it keeps for the reverse sweep. The snapshots and partial
+   * tapes of a {@link TimeLoop} count at their peak so far.
+   */
   public long bytes() {
     return bytes;
   }

@@ -1,6 +1,7 @@
 package org.ampi4j.core;
 
 import java.util.Objects;
+import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +21,13 @@ public final class Contents {
     this.pool = pool;
     this.cells = cells;
     values = new Planes(pool, cells, 1, zeroed);
+  }
+
+  /** Contents that take over a hold on a block of values. */
+  public Contents(Pool pool, int cells, Block values) {
+    this.pool = pool;
+    this.cells = cells;
+    this.values = new Planes(pool, cells, 1, values);
   }
 
   public int cells() {
@@ -56,6 +64,13 @@ public final class Contents {
   /** The adjoints, or null if they are all zero still. */
   public @Nullable Planes adjointsIfAny() {
     return adjoints;
+  }
+
+  /** Moves its adjoints to contents of the same size, in place of theirs. */
+  public void passAdjoints(Contents to) {
+    to.dropAdjoints();
+    to.adjoints = adjoints;
+    adjoints = null;
   }
 
   public void activate(int index, int tangentLanes) {

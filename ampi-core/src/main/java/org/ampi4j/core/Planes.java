@@ -23,6 +23,25 @@ public final class Planes {
     block = zeroed ? pool.zeros(planeBytes * lanes) : pool.take(planeBytes * lanes);
   }
 
+  /** Planes that take over a hold on a block. */
+  public Planes(Pool pool, int cells, int lanes, Block block) {
+    this.pool = pool;
+    this.lanes = lanes;
+    this.block = block;
+    planeBytes = (long) cells * Double.BYTES;
+  }
+
+  /** The present block. Whoever retains it keeps these numbers, and the next writer moves on. */
+  public Block block() {
+    return block;
+  }
+
+  /** Takes over a hold on a block, in place of the present one. */
+  public void replace(Block other) {
+    block.release();
+    block = other;
+  }
+
   public int lanes() {
     return lanes;
   }

@@ -22,6 +22,8 @@ public final class Recording implements Recorder {
   private final IdentityHashMap<Contents, BitSet> overwrittenInPause = new IdentityHashMap<>();
   private @Nullable ScalarSweep sweep;
   private long pauseBytes;
+  private long borrowed;
+  private long mostBorrowed;
 
   public Recording(Chunks spare) {
     scalars = new ScalarTape(spare);
@@ -135,8 +137,15 @@ public final class Recording implements Recorder {
     }
   }
 
+  /** Notes memory that a record uses for a while, or, if negative, has given back. */
+  public void borrow(long bytes) {
+    borrowed += bytes;
+    mostBorrowed = Math.max(mostBorrowed, borrowed);
+  }
+
+  /** Its memory, with the most that its records have borrowed at once. */
   public long bytes() {
-    return scalars.bytes() + calls.bytes() + pauseBytes;
+    return scalars.bytes() + calls.bytes() + pauseBytes + mostBorrowed;
   }
 
   public long records() {

@@ -26,10 +26,19 @@ public final class Reverse {
    *     tangent k; otherwise the lanes are independent
    */
   public Reverse(Communicator scope, int lanes, boolean secondOrder) {
-    owner = scope.owner();
-    courier = new Courier(scope);
+    this(scope.owner(), new Courier(scope), lanes, secondOrder);
+  }
+
+  private Reverse(Rank owner, Courier courier, int lanes, boolean secondOrder) {
+    this.owner = owner;
+    this.courier = courier;
     this.lanes = lanes;
     this.secondOrder = secondOrder;
+  }
+
+  /** A sweep of another tape, which one record of this sweep makes. It is not finished. */
+  public Reverse nested(int lanes, boolean secondOrder) {
+    return new Reverse(owner, courier, lanes, secondOrder);
   }
 
   /** Reverses one record. */

@@ -115,6 +115,10 @@ public final class Communicator {
     }
   }
 
+  public boolean isFreed() {
+    return freed;
+  }
+
   /** Keeps the links alive until a matching {@link #release}. */
   public void retain() {
     holders++;

@@ -1,7 +1,10 @@
 package org.ampi4j.tape.wire;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.stream.IntStream;
 import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Buffer;
@@ -14,6 +17,7 @@ import org.ampi4j.tape.schedule.Schedule;
 import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Reduction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The library's own blocking collectives. They stand outside the program's sequence of collectives,
@@ -31,12 +35,33 @@ public final class Housekeeping {
 
   /** The greatest of each of {@code values} over all ranks, in place; a NaN wins. */
   public static double[] max(Communicator comm, String purpose, double... values) {
+    return reduce(comm, purpose, Reduction.MAX, values);
+  }
+
+  /** The sum of each of {@code values} over all ranks, in place. */
+  public static double[] sum(Communicator comm, String purpose, double... values) {
+    return reduce(comm, purpose, Reduction.SUM, values);
+  }
+
+  /** The finding of the lowest rank that has one, on all ranks; null if none has. */
+  public static @Nullable String firstFinding(
+      Communicator comm, String purpose, @Nullable String finding) {
+    if (max(comm, purpose, finding == null ? 0 : 1)[0] == 0) {
+      return null;
+    }
+    byte[][] copies = new byte[comm.size()][];
+    Arrays.fill(copies, Objects.requireNonNullElse(finding, "").getBytes(UTF_8));
+    return Arrays.stream(allToAll(comm, purpose, copies))
+        .filter(bytes -> bytes.length > 0)
+        .map(bytes -> new String(bytes, UTF_8))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static double[] reduce(Communicator comm, String purpose, Reduction op, double[] values) {
     Buffer buffer =
         new MemoryBuffer(MemorySegment.ofArray(values), 0, values.length, Datatype.DOUBLE);
-    run(
-        comm,
-        purpose,
-        Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, Reduction.MAX));
+    run(comm, purpose, Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, op));
     return values;
   }
 

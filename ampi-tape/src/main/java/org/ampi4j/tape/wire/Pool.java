@@ -29,6 +29,7 @@ public final class Pool {
   private long used;
   private long peak;
   private long held;
+  private boolean reusing = true;
 
   /** A block of {@code bytes} with arbitrary contents, aligned to a cache line. */
   public Block take(long bytes) {
@@ -85,7 +86,16 @@ public final class Pool {
 
   void giveBack(Piece piece) {
     used -= piece.memory.byteSize();
-    idle.get(piece.sizeClass).add(piece);
+    if (reusing) {
+      idle.get(piece.sizeClass).add(piece);
+    }
+  }
+
+  /**
+   * From now on a released block is left alone, since a call that was cut short may still use it.
+   */
+  void stopReuse() {
+    reusing = false;
   }
 
   /** The bytes in blocks that have not been released. */

@@ -15,6 +15,7 @@ public final class PrivateTags {
 
   static final int COURIER = 1 << 16;
   static final int HOUSEKEEPING = COURIER + 1;
+  static final int ALARM = COURIER + 8;
 
   private static final int COLLECTIVE = 1 << 22;
   private static final int ADJOINT = 1 << 21;

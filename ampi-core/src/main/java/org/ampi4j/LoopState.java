@@ -1,0 +1,241 @@
+package org.ampi4j;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.ampi4j.core.Snapshot;
+import org.ampi4j.tape.wire.Block;
+import org.ampi4j.tape.wire.Pool;
+
+/** What a checkpointed loop carries from step to step, and its snapshots. */
+final class LoopState {
+  /**
+   * Relative to the largest number of an array. Vector code may round differently once the JIT has
+   * compiled it, so a step that runs again need not give the same bits.
+   */
+  private static final double TOLERANCE = 1e-8;
+
+  /** A Java array that is state, and whether it holds doubles. */
+  record Passive(MemorySegment memory, boolean doubles) {}
+
+  /** What the user has named. */
+  record Named(
+      List<RealArray> state, List<Real[]> numbers, List<Passive> passive, List<RealArray> scratch) {
+    Named() {
+      this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+    }
+  }
+
+  final Surroundings surroundings;
+
+  private final Evaluation evaluation;
+  private final Pool pool;
+  private final List<Passive> passive;
+
+  /** Between steps, arrays of Real live in cells. */
+  private final IdentityHashMap<Real[], RealArray> mirrors = new IdentityHashMap<>();
+
+  private final RealArray total = RealArray.zeros(1);
+
+  /** A snapshot that was taken before an array joined them has no part for it. */
+  private final Set<Capture> carried = new LinkedHashSet<>();
+
+  private final Set<Capture> scratch = new LinkedHashSet<>();
+
+  LoopState(RankState rank, Evaluation evaluation, Named named) {
+    this.evaluation = evaluation;
+    pool = rank.rank.pool();
+    passive = List.copyOf(named.passive());
+    surroundings = new Surroundings(rank, evaluation);
+    named.numbers().forEach(numbers -> mirrors.put(numbers, RealArray.of(numbers)));
+    carried.add(changing(total));
+    mirrors.values().forEach(cells -> carried.add(changing(cells)));
+    named.state().forEach(array -> carried.add(changing(array)));
+    named.scratch().forEach(array -> scratch.add(changing(array)));
+    scratch.removeAll(carried);
+  }
+
+  private Capture changing(RealArray array) {
+    Capture capture = surroundings.capture(array.storage);
+    capture.changing = true;
+    return capture;
+  }
+
+  /** Runs a step inside an enclosure, and adds its term to the total. */
+  void step(Supplier<Real> step) {
+    mirrors.forEach(LoopState::load);
+    Real term = step.get();
+    mirrors.forEach(
+        (numbers, cells) ->
+            IntStream.range(0, numbers.length).forEach(i -> cells.set(i, numbers[i])));
+    total.set(0, total.get(0).add(term));
+  }
+
+  private static void load(Real[] numbers, RealArray cells) {
+    Arrays.setAll(numbers, cells::get);
+  }
+
+  /** Carries on the arrays that steps have changed without their being named. */
+  void adoptChanged() {
+    for (Capture capture : surroundings.captures()) {
+      if (capture.changing && !scratch.contains(capture)) {
+        carried.add(capture);
+      }
+    }
+  }
+
+  /** The size of a snapshot. */
+  long bytes() {
+    long cells = carried.stream().mapToLong(capture -> capture.outer.cells()).sum();
+    return cells * Double.BYTES * (1 + evaluation.tangents)
+        + passive.stream().mapToLong(array -> array.memory.byteSize()).sum();
+  }
+
+  /** The memory of the other arrays that steps use. */
+  long otherBytes() {
+    return surroundings.captures().stream()
+        .filter(capture -> !carried.contains(capture))
+        .mapToLong(capture -> capture.bytes)
+        .sum();
+  }
+
+  Snapshot save(int step) {
+    List<Block> blocks = new ArrayList<>();
+    for (Passive array : passive) {
+      blocks.add(pool.take(array.memory.byteSize()));
+      blocks.getLast().memory().copyFrom(array.memory);
+    }
+    for (Capture capture : carried) {
+      Capture.Numbers numbers = capture.current().retain();
+      blocks.add(numbers.values());
+      if (evaluation.tangents > 0) {
+        blocks.add(Capture.tangentsOrZeros(numbers, evaluation.tangents, pool));
+      }
+    }
+    return new Snapshot(step, blocks);
+  }
+
+  void restore(Snapshot snapshot) {
+    Iterator<Block> blocks = snapshot.read(pool).iterator();
+    for (Passive array : passive) {
+      Block block = blocks.next();
+      array.memory.copyFrom(block.memory());
+      block.release();
+    }
+    for (Capture capture : carried) {
+      capture.set(
+          blocks.hasNext()
+              ? new Capture.Numbers(blocks.next(), evaluation.tangents > 0 ? blocks.next() : null)
+              : null);
+    }
+    scratch.forEach(capture -> capture.set(null));
+  }
+
+  /** Whether the state is, up to rounding, that of a snapshot with all its parts. */
+  boolean matches(Snapshot expected) {
+    Snapshot now = save(expected.step());
+    List<Block> ours = now.read(pool);
+    List<Block> theirs = expected.read(pool);
+    boolean same = ours.size() == theirs.size();
+    for (int k = 0; k < ours.size() && same; k++) {
+      MemorySegment a = ours.get(k).memory();
+      MemorySegment b = theirs.get(k).memory();
+      if (k < passive.size()) {
+        same = passive.get(k).doubles ? isClose(a, b, (_, _) -> false) : a.mismatch(b) < 0;
+      } else {
+        boolean tangents = evaluation.tangents > 0 && (k - passive.size()) % 2 == 1;
+        same = isClose(a, b, (at, number) -> isLeftOver(tangents, a.byteSize(), at, number));
+      }
+    }
+    ours.forEach(Block::release);
+    theirs.forEach(Block::release);
+    now.release();
+    return same;
+  }
+
+  /**
+   * Whether a number is what a scratch array started with. A swap brings such cells into the state,
+   * typically ghost cells, where the first sweep had the dead numbers of an earlier step.
+   */
+  private boolean isLeftOver(boolean tangents, long bytes, long at, double number) {
+    for (Capture work : scratch) {
+      Block found = tangents ? work.found.tangents() : work.found.values();
+      long size = (long) work.outer.cells() * Double.BYTES * (tangents ? evaluation.tangents : 1);
+      if (size == bytes
+          && Double.compare(number, found == null ? 0 : found.memory().get(JAVA_DOUBLE, at)) == 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private interface Excuse {
+    boolean covers(long at, double number);
+  }
+
+  private static boolean isClose(MemorySegment a, MemorySegment b, Excuse excuse) {
+    long end = a.byteSize();
+    double difference = 0;
+    for (long at = 0, same;
+        (same = MemorySegment.mismatch(a, at, end, b, at, end)) >= 0;
+        at += Double.BYTES) {
+      at += same - same % Double.BYTES;
+      double x = a.get(JAVA_DOUBLE, at);
+      double y = b.get(JAVA_DOUBLE, at);
+      if (Double.compare(x, y) != 0 && !excuse.covers(at, x) && !excuse.covers(at, y)) {
+        difference = Math.max(difference, Math.abs(x - y));
+      }
+    }
+    double largest = 0;
+    for (long at = 0; at < end && difference > TOLERANCE * largest; at += Double.BYTES) {
+      double x = a.get(JAVA_DOUBLE, at);
+      largest = Double.isFinite(x) ? Math.max(largest, Math.abs(x)) : largest;
+    }
+    return difference <= TOLERANCE * largest;
+  }
+
+  /** Gives the program's arrays what the steps have left. */
+  void commit() {
+    carried.forEach(capture -> capture.commit(evaluation, pool));
+    scratch.forEach(capture -> capture.commit(evaluation, pool));
+  }
+
+  /** After the loop is on the tape: fills the arrays of Real, and gives the sum of the terms. */
+  Real results() {
+    mirrors.forEach(LoopState::load);
+    Real sum = total.get(0);
+    mirrors.values().forEach(RealArray::release);
+    total.release();
+    return sum;
+  }
+
+  /** Runs steps again, and then gives the program's Java arrays their contents back. */
+  void preserving(Runnable replays) {
+    List<Runnable> undo = new ArrayList<>();
+    for (Passive array : passive) {
+      Block copy = pool.take(array.memory.byteSize());
+      copy.memory().copyFrom(array.memory);
+      undo.add(() -> array.memory.copyFrom(copy.memory()));
+      undo.add(copy::release);
+    }
+    for (Real[] numbers : mirrors.keySet()) {
+      Real[] copy = numbers.clone();
+      undo.add(() -> System.arraycopy(copy, 0, numbers, 0, copy.length));
+    }
+    try {
+      replays.run();
+    } finally {
+      undo.forEach(Runnable::run);
+      surroundings.captures().forEach(capture -> capture.set(null));
+    }
+  }
+}
