@@ -5,4 +5,5 @@ import org.jspecify.annotations.NullMarked;
 open module org.ampi4j.benchmarks {
   requires org.ampi4j.examples;
   requires com.google.gson;
+  requires jdk.management;
 }

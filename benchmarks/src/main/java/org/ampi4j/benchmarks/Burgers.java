@@ -40,6 +40,11 @@ class Burgers implements Workload {
 
   @Override
   public Report run(Comm world) {
+    Problem problem = problem(world);
+    return timing.gradient(world, problem.f(), problem.x(), new double[problem.x().length]);
+  }
+
+  Problem problem(Comm world) {
     BadInput.require(
         size >= world.size() + 2 && size <= MAX_SIZE,
         "--size must be from " + (world.size() + 2) + " (the ranks and 2) to " + MAX_SIZE);
@@ -69,7 +74,7 @@ class Burgers implements Workload {
           }
           return comm.allReduce(squaredNorm(grid, u, v), Op.SUM);
         };
-    return timing.gradient(world, f, input, new double[input.length]);
+    return new Problem(f, input);
   }
 
   void step(Decomposition grid, RealArray u, RealArray v, RealArray nextU, RealArray nextV) {

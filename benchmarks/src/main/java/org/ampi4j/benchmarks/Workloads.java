@@ -12,7 +12,8 @@ public final class Workloads {
               Burgers::new, //
               ScalarBurgers::new,
               Messages::new,
-              TsunamiWorkload::new));
+              TsunamiWorkload::new,
+              Growth::new));
 
   private Workloads() {}
 

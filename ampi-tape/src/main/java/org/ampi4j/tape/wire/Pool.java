@@ -103,6 +103,11 @@ public final class Pool {
     return used;
   }
 
+  /** The most that {@link #used} has been. */
+  public long peak() {
+    return peak;
+  }
+
   void close() {
     large.forEach(Arena::close);
     small.close();

@@ -1,0 +1,178 @@
+package org.ampi4j.benchmarks;
+
+import static org.ampi4j.examples.cli.Report.rounded;
+
+import com.sun.management.ThreadMXBean;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ampi4j.Comm;
+import org.ampi4j.Derivatives;
+import org.ampi4j.Objective;
+import org.ampi4j.Op;
+import org.ampi4j.RealArray;
+import org.ampi4j.Request;
+import org.ampi4j.examples.cli.BadInput;
+import org.ampi4j.examples.cli.Report;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** Each ratio is the cost of a gradient with ten times as much of one thing, over that without. */
+@Command(
+    name = "growth",
+    description = "The cost of ten times the cells, steps, calls or open requests, as a ratio.")
+final class Growth implements Workload {
+  private record Cost(double ms, long tapeBytes, long heapBytes) {}
+
+  /** Starts the calls that fill cell k of {@code out} from that of {@code in}. */
+  private interface Opening {
+    List<Request> start(RealArray in, RealArray out, int k);
+  }
+
+  @Option(
+      names = "--scale",
+      paramLabel = "S",
+      description = "Shrinks all sizes. At 1 they are out of cache, and take about 6 GB.")
+  double scale = 1;
+
+  @Mixin Timing timing = new Timing(7);
+
+  Growth() {
+    timing.warmUp = 1.5;
+  }
+
+  @Override
+  public Report run(Comm world) {
+    BadInput.require(scale >= 0.001 && scale <= 1, "--scale must be from 0.001 to 1");
+    var report = new Report();
+    resident(world, report); // First, while no large block lies in a pool to hide a leak.
+
+    int next = (world.rank() + 1) % world.size();
+    int previous = (world.rank() + world.size() - 1) % world.size();
+    Opening ownTags =
+        (in, out, k) -> List.of(world.iRecv(out, previous, k), world.iSend(in, next, k));
+    Opening wildcards =
+        (in, out, _) -> List.of(world.iRecv(out, Comm.ANY_SOURCE, 0), world.iSend(in, next, 0));
+    Opening collectives = (in, out, _) -> List.of(world.iAllReduce(in, out, Op.SUM));
+    compare(world, report, "requests", open(500, ownTags), open(5000, ownTags));
+    compare(world, report, "wildcards", open(500, wildcards), open(5000, wildcards));
+    compare(world, report, "collectives", open(1000, collectives), open(10_000, collectives));
+    compare(
+        world, report, "calls", calls(100_000, next, previous), calls(1_000_000, next, previous));
+    compare(world, report, "steps", burgers(world, 360_000, 32), burgers(world, 360_000, 320));
+    compare(world, report, "cells", burgers(world, 1_500_000, 4), burgers(world, 15_000_000, 4));
+    return report;
+  }
+
+  private int scaled(int count) {
+    return (int) Math.ceil(scale * count);
+  }
+
+  private Problem burgers(Comm world, int cells, int steps) {
+    var burgers = new Burgers();
+    burgers.size = 2 + Math.max(world.size(), (int) Math.round(Math.sqrt(scaled(cells))));
+    burgers.steps = steps;
+    return burgers.problem(world);
+  }
+
+  private Problem calls(int count, int next, int previous) {
+    int calls = scaled(count);
+    Objective f =
+        (comm, in) -> {
+          RealArray out = RealArray.zeros(1);
+          for (int k = 0; k < calls; k++) {
+            comm.sendRecv(in, next, 0, out, previous, 0);
+          }
+          return comm.sum(out);
+        };
+    return new Problem(f, new double[] {1});
+  }
+
+  /** Opens all requests, and then waits for them from the last to the first. */
+  private Problem open(int count, Opening opening) {
+    int cells = scaled(count);
+    Objective f =
+        (comm, in) -> {
+          RealArray out = RealArray.zeros(cells);
+          IntStream.range(0, cells)
+              .mapToObj(k -> opening.start(in.slice(k, k + 1), out.slice(k, k + 1), k))
+              .flatMap(List::stream)
+              .toList()
+              .reversed()
+              .forEach(Request::waitFor);
+          return comm.sum(out);
+        };
+    return new Problem(f, new double[cells]);
+  }
+
+  private void compare(Comm world, Report report, String name, Problem one, Problem ten) {
+    Cost large = cost(world, ten); // It warms the JVM up better.
+    Cost small = cost(world, one);
+    report
+        .add(name + "Ms", List.of(rounded(small.ms), rounded(large.ms)))
+        .add(name + "TimeRatio", rounded(large.ms / small.ms))
+        .add(name + "TapeRatio", rounded((double) large.tapeBytes / small.tapeBytes))
+        .add(name + "HeapRatio", rounded((double) large.heapBytes / small.heapBytes));
+  }
+
+  private Cost cost(Comm world, Problem problem) {
+    double[] gradient = new double[problem.x().length];
+    double ms =
+        timing.medianMs(
+            world, () -> Derivatives.gradient(world, problem.f(), problem.x(), gradient));
+    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    long before = threads.getCurrentThreadAllocatedBytes();
+    long tape =
+        Derivatives.gradient(world, problem.f(), problem.x(), gradient).statistics().bytes();
+    long heap = threads.getCurrentThreadAllocatedBytes() - before;
+    return new Cost(ms, world.allReduce(tape, Op.SUM), world.allReduce(heap, Op.SUM));
+  }
+
+  /** Resident memory after 1,000 gradients to warm up, and after 1,000 more. */
+  private void resident(Comm world, Report report) {
+    Problem problem = burgers(world, 40_000, 16);
+    double[] gradient = new double[problem.x().length];
+    long[] bytes = new long[2];
+    for (int round = 0; round < bytes.length; round++) {
+      for (int k = 0; k < scaled(1000); k++) {
+        Derivatives.gradient(world, problem.f(), problem.x(), gradient);
+      }
+      bytes[round] = world.allReduce(residentBytes(), Op.MAX);
+    }
+    report
+        .add("residentBytes", List.of(bytes[0], bytes[1]))
+        .add("residentRatio", rounded((double) bytes[1] / bytes[0]));
+  }
+
+  /** Without garbage, which the collector returns to the system in the background. Needs Linux. */
+  private long residentBytes() {
+    System.gc();
+    LockSupport.parkNanos((long) (1e9 * scale));
+    try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
+      String line = lines.filter(text -> text.startsWith("VmRSS:")).findFirst().orElseThrow();
+      return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  @Override
+  public List<Target> targets() {
+    Stream<String> linear =
+        Stream.concat(
+            Stream.of("cells", "steps", "calls")
+                .flatMap(name -> Stream.of(name + "Time", name + "Tape")),
+            Stream.of("requestsTime", "wildcardsTime", "collectivesTime"));
+    return Stream.concat(
+            linear.map(name -> new Target(name + "Ratio", 12)),
+            Stream.of(new Target("cellsHeapRatio", 1.5), new Target("residentRatio", 1.1)))
+        .toList();
+  }
+}
