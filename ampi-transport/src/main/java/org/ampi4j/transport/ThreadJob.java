@@ -62,7 +62,8 @@ final class ThreadJob {
     switch (failure.get()) {
       case null -> {}
       case Error error -> throw error;
-      case Throwable exception -> throw (AmpiException) exception;
+      // With the rank's few frames in place of the caller's, `java File.java` would crash on it.
+      case Throwable exception -> throw (AmpiException) exception.fillInStackTrace();
     }
   }
 

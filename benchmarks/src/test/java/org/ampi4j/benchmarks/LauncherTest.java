@@ -102,6 +102,16 @@ class LauncherTest {
   }
 
   @Test
+  void aRanksExceptionReachesTheUserOfASourceFile() throws IOException {
+    Files.writeString(
+        folder.resolve("Fails.java"),
+        "void main() { org.ampi4j.Ampi.run(w -> IO.println(1 / (w.rank() - 1))); }");
+    Outcome run = ampi("run", "Fails.java").run();
+    assertThat(run.exitCode()).isEqualTo(1);
+    assertThat(run.err()).contains("rank 1: / by zero", "Fails.java:1");
+  }
+
+  @Test
   void examplesAreListed() {
     assertThat(ampi("example").run().assertSucceeded().out()).contains("tsunami", "lattice");
   }
