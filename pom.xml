@@ -32,6 +32,8 @@
   <properties>
     <maven.compiler.release>25</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <!-- True in the modules that users do not depend on. -->
+    <internal>false</internal>
   </properties>
 
   <dependencyManagement>
@@ -156,7 +158,8 @@
   </build>
 
   <profiles>
-    <!-- On unless -Dquick is given: the formatter's check and Error Prone on all code, NullAway on the source. -->
+    <!-- On unless -Dquick is given: the formatter's check and Error Prone on all code, NullAway on the source,
+         and jars of sources and Javadoc. -->
     <profile>
       <id>lint</id>
       <activation>
@@ -186,7 +189,7 @@
             <configuration>
               <compilerArgs>
                 <arg>-Werror</arg>
-                <arg>-Xlint:rawtypes,unchecked,cast,deprecation,fallthrough,static,-incubating,-module</arg>
+                <arg>-Xlint:rawtypes,unchecked,cast,deprecation,fallthrough,static,exports,-incubating,-module</arg>
                 <arg>-XDcompilePolicy=simple</arg>
                 <arg>--should-stop=ifError=FLOW</arg>
               </compilerArgs>
@@ -219,6 +222,44 @@
                     <arg>-Xplugin:ErrorProne -Xep:NullAway:OFF</arg>
                   </compilerArgs>
                 </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+                <configuration>
+                  <skipSource>${internal}</skipSource>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <skip>${internal}</skip>
+              <!-- Contracts are prose, so no tag is asked for on each parameter. -->
+              <doclint>all,-missing</doclint>
+              <failOnWarnings>true</failOnWarnings>
+              <quiet>true</quiet>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <additionalOptions>--no-fonts</additionalOptions>
+              <additionalJOptions>
+                <option>-J-XX:TieredStopAtLevel=1</option>
+                <option>-J-XX:+UseSerialGC</option>
+              </additionalJOptions>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
               </execution>
             </executions>
           </plugin>

@@ -10,6 +10,10 @@
   <artifactId>ampi-testing</artifactId>
   <description>Runs the test suite under mpirun; not for users</description>
 
+  <properties>
+    <internal>true</internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.junit.jupiter</groupId>

@@ -10,6 +10,10 @@
   <artifactId>examples</artifactId>
   <description>Runnable programs</description>
 
+  <properties>
+    <internal>true</internal>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.ampi4j</groupId>
