@@ -17,7 +17,7 @@ final class AsciiGridParser {
   private static final String BLANKS = " \t;\"\u00a0\ufeff";
   private static final Pattern HEADER_LINE =
       Pattern.compile(
-          "[%1$s]*(ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|d[xy]|nodata_value)"
+          "[%1$s,]*(ncols|nrows|[xy]llcorner|[xy]llcent(?:er|re)|cellsize|d[xy]|nodata_value)"
                   .formatted(BLANKS)
               + "[%1$s,=:]++([^%1$s]*[^%1$s,])[%1$s,]*".formatted(BLANKS),
           Pattern.CASE_INSENSITIVE);
@@ -28,6 +28,8 @@ final class AsciiGridParser {
 
   /** A header with a decimal comma settles that commas in the cells are not separators. */
   private boolean decimalComma;
+
+  private boolean decimalPoint;
 
   AsciiGridParser(LineNumberReader in, String name) {
     this.in = in;
@@ -62,6 +64,9 @@ final class AsciiGridParser {
       Matcher entry = HEADER_LINE.matcher(line);
       if (entry.matches()) {
         String key = entry.group(1).toLowerCase(Locale.ROOT).replace("centre", "center");
+        if (key.equals("nodata_value") && entry.group(2).matches("-?9{1,3},999")) {
+          throw bad("line %s separates thousands; write plain numbers", in.getLineNumber());
+        }
         decimalComma |= entry.group(2).contains(",");
         if (header.put(key, number(entry.group(2))) != null) {
           throw bad("line %s gives %s a second time", in.getLineNumber(), key);
@@ -167,6 +172,12 @@ final class AsciiGridParser {
   private double number(String token) {
     if (token.equalsIgnoreCase("nan") || token.equalsIgnoreCase("-nan")) {
       return Double.NaN;
+    }
+    decimalPoint |= token.contains(".");
+    if (decimalPoint && decimalComma) {
+      throw bad(
+          "numbers up to line %s have both commas and points; write them with no thousands separator",
+          in.getLineNumber());
     }
     try {
       return Double.parseDouble(token.replace(',', '.').replace('\u2212', '-'));
