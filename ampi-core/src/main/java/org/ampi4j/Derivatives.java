@@ -139,6 +139,15 @@ public final class Derivatives {
         lanes);
   }
 
+  /**
+   * This rank's rows of the Jacobian: for each of its outputs, the derivatives by the inputs of all
+   * ranks, in the order of the ranks. After one plain run it takes tangents or adjoints, whichever
+   * are cheaper, 16 at a time.
+   */
+  public static double[][] jacobian(Comm comm, VectorFunction f, double[] x) {
+    return new Jacobian(comm, f, x).rows;
+  }
+
   private static Real evaluate(Pass pass, Comm comm, String call, Objective f, RealArray x) {
     Real y = f.evaluate(comm, x);
     boolean varies = !y.isConstantIn(pass.evaluation);

@@ -179,6 +179,11 @@ public final class Tape implements AutoCloseable {
     if (pass == null) {
       throw new IllegalStateException(comm.raw.where(call) + ": the tape is closed");
     }
+    if (pass.evaluation.isSuspended()) {
+      throw new IllegalStateException(
+          comm.raw.where(call)
+              + ": a tape cannot be used inside a step of a TimeLoop, or an Operator");
+    }
     return pass;
   }
 

@@ -73,11 +73,10 @@ public final class Batch {
   }
 
   private static void check(Comm comm, Program program, long variant) {
-    CoreProof.check(
-        comm,
-        program,
-        CoreProof.straight((variant & 1) == 1),
-        (variant & 2) == 0 ? 1 : Program.LANES);
+    boolean asObjects = (variant & 1) == 1;
+    int lanes = (variant & 2) == 0 ? 1 : Program.LANES;
+    CoreProof.check(comm, program, CoreProof.straight(asObjects), lanes);
+    CoreProof.checkCheckpointed(comm, program, asObjects, (variant & 4) == 0 ? 1 : 2, lanes);
   }
 
   private static void naming(String what, Runnable proof) {

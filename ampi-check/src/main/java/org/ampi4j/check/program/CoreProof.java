@@ -9,6 +9,7 @@ import org.ampi4j.Objective;
 import org.ampi4j.Products;
 import org.ampi4j.RealArray;
 import org.ampi4j.TangentMode;
+import org.ampi4j.TimeLoop;
 import org.ampi4j.VectorFunction;
 
 /**
@@ -65,6 +66,30 @@ public final class CoreProof {
     CoreProof proof = new CoreProof(comm, program);
     proof.firstOrder(staging.of(program, false), lanes);
     proof.secondOrder(staging.of(program, true), lanes);
+  }
+
+  /** As {@link #check}, for the recorded modes, with each phase as a step of a {@link TimeLoop}. */
+  public static void checkCheckpointed(
+      Comm comm, Program program, boolean asObjects, int snapshots, int lanes) {
+    VectorFunction f =
+        (c, x) -> {
+          TimeLoop.of(c)
+              .snapshots(snapshots)
+              .forEach(
+                  program.phases().size(),
+                  step -> {
+                    var player = new CorePlayer(c, x, asObjects, CorePlayer.tracedComposition());
+                    program.phases().get(step).play(c.rank(), player);
+                    if (asObjects) {
+                      x.copyFrom(player.cells());
+                    }
+                  });
+          return x;
+        };
+    CoreProof proof = new CoreProof(comm, program);
+    Products reverse = Derivatives.pullback(comm, f, proof.x, proof.vectors(program::seed, lanes));
+    proof.require("checkpointed reverse mode", reverse, program.outputs(), program::adjoint);
+    proof.secondOrder(f, lanes);
   }
 
   private double[][] vectors(IntFunction<Program.Spread> lane, int lanes) {
