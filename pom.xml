@@ -22,6 +22,7 @@
     <module>ampi-forward</module>
     <module>ampi-reverse</module>
     <module>ampi-tangent</module>
+    <module>ampi-tool</module>
     <module>ampi-kernel</module>
     <module>ampi-core</module>
     <module>ampi-check</module>

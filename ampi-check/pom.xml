@@ -8,13 +8,30 @@
   </parent>
 
   <artifactId>ampi-check</artifactId>
-  <description>Gradient checks</description>
+  <description>Gradient checks, random programs, and the conformance kit for AD tools</description>
 
   <dependencies>
     <dependency>
       <groupId>org.ampi4j</groupId>
       <artifactId>ampi-core</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ampi4j</groupId>
+      <artifactId>ampi-tool</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <!-- Only the package kit needs these two, and its users have them among their own test dependencies. -->
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.jqwik</groupId>
+      <artifactId>jqwik-api</artifactId>
+      <version>1.9.3</version>
+      <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.ampi4j</groupId>

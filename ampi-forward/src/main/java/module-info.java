@@ -6,5 +6,6 @@ module org.ampi4j.forward {
   requires transitive org.ampi4j.tape;
 
   exports org.ampi4j.forward to
+      org.ampi4j.tool,
       org.ampi4j;
 }

@@ -6,5 +6,6 @@ module org.ampi4j.tangent {
   requires transitive org.ampi4j.tape;
 
   exports org.ampi4j.tangent to
+      org.ampi4j.tool,
       org.ampi4j;
 }

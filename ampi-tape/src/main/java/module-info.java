@@ -9,20 +9,24 @@ module org.ampi4j.tape {
       org.ampi4j.forward,
       org.ampi4j.reverse,
       org.ampi4j.tangent,
+      org.ampi4j.tool,
       org.ampi4j;
   exports org.ampi4j.tape.record to
       org.ampi4j.forward,
       org.ampi4j.reverse,
       org.ampi4j.tangent,
+      org.ampi4j.tool,
       org.ampi4j;
   exports org.ampi4j.tape.schedule to
       org.ampi4j.forward,
       org.ampi4j.reverse,
       org.ampi4j.tangent,
+      org.ampi4j.tool,
       org.ampi4j;
   exports org.ampi4j.tape.wire to
       org.ampi4j.forward,
       org.ampi4j.reverse,
       org.ampi4j.tangent,
+      org.ampi4j.tool,
       org.ampi4j;
 }

@@ -10,5 +10,6 @@ module org.ampi4j.transport {
       org.ampi4j.forward,
       org.ampi4j.reverse,
       org.ampi4j.tangent,
+      org.ampi4j.tool,
       org.ampi4j;
 }

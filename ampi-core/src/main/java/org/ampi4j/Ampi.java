@@ -1,12 +1,9 @@
 package org.ampi4j;
 
-import java.util.OptionalLong;
 import org.ampi4j.kernel.Compiler;
-import org.ampi4j.tape.Communicator;
-import org.ampi4j.tape.wire.Rank;
+import org.ampi4j.tape.Jobs;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.NativeMpi;
-import org.ampi4j.transport.ThreadRanks;
 
 /** Starts ranks. Everything else in this package works inside the body that it runs. */
 public final class Ampi {
@@ -26,11 +23,7 @@ public final class Ampi {
    * default 2.
    */
   public static void run(Body body) {
-    if (NativeMpi.launched()) {
-      NativeMpi.run(endpoint -> runRank(endpoint, body));
-    } else {
-      run(Integer.parseInt(System.getProperty("ampi.ranks", "2")), body);
-    }
+    Jobs.run(withState(body));
   }
 
   /**
@@ -40,7 +33,7 @@ public final class Ampi {
    *     ranks wait for each other; an {@link Error}, such as a failed assertion, is thrown as it is
    */
   public static void run(int ranks, Body body) {
-    ThreadRanks.run(ranks, endpoint -> runRank(endpoint, body));
+    Jobs.run(ranks, withState(body));
   }
 
   /**
@@ -50,21 +43,35 @@ public final class Ampi {
    * @param synchronous whether a standard send waits for its receive, as MPI allows it to
    */
   public static void runSeeded(int ranks, long seed, boolean synchronous, Body body) {
-    var options = new ThreadRanks.Options(synchronous ? -1 : Long.MAX_VALUE, OptionalLong.of(seed));
-    ThreadRanks.run(ranks, options, endpoint -> runRank(endpoint, body));
+    Jobs.runSeeded(ranks, seed, synchronous, withState(body));
+  }
+
+  /**
+   * Runs {@code body} on this thread, over an {@code mpi.Intracomm} of Open MPI's Java bindings.
+   * All its members call this. The body may go on using the bindings: it gets a duplicate, so its
+   * messages never meet theirs. The program initialises and finalises MPI, and gets any exception.
+   *
+   * @throws IllegalArgumentException if it is no live {@code mpi.Intracomm}
+   * @throws IllegalStateException if this thread is running as a rank already
+   */
+  public static void adopt(Object intracomm, Body body) {
+    Jobs.adopt(intracomm, withState(body));
   }
 
   static void runRank(Endpoint endpoint, Body body) throws Exception {
-    Rank rank = new Rank(endpoint);
-    RankState state = new RankState(rank);
-    Comm world = new Comm(state, rank.remember(Communicator.world(rank)));
-    ScopedValue.where(RankState.CURRENT, state)
-        .call(
-            () -> {
-              body.run(world);
-              return world;
-            });
-    rank.end();
+    Jobs.runRank(endpoint, withState(body));
+  }
+
+  private static Jobs.Body withState(Body body) {
+    return world -> {
+      RankState state = new RankState(world.owner());
+      ScopedValue.where(RankState.CURRENT, state)
+          .call(
+              () -> {
+                body.run(new Comm(state, world));
+                return world;
+              });
+    };
   }
 
   /**

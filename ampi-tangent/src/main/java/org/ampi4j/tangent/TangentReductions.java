@@ -12,6 +12,10 @@ final class TangentReductions {
 
   /** Sets the tangents of the bundle {@code result} from those of two bundles. */
   static void combine(Reduction op, Operands bundles, int lanes, MemorySegment result) {
+    if (op instanceof TaylorReduction taylor) {
+      taylor.applyToBundles(bundles, lanes, result);
+      return;
+    }
     long start = bundles.count() * bundles.type().size();
     long n = bundles.actives();
     for (int lane = 0; lane < lanes; lane++) {

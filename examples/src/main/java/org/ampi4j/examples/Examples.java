@@ -4,6 +4,9 @@ import java.util.List;
 import org.ampi4j.examples.cli.Menu;
 import org.ampi4j.examples.cli.Program;
 import org.ampi4j.examples.lattice.LatticeExample;
+import org.ampi4j.examples.tools.IndexToolExample;
+import org.ampi4j.examples.tools.TaylorExample;
+import org.ampi4j.examples.tools.TransformedExample;
 import org.ampi4j.examples.tsunami.TsunamiExample;
 
 /** {@code ampi example}. To add an example, add its {@link Program} to the list. */
@@ -14,7 +17,10 @@ public final class Examples {
           "ampi example",
           List.of(
               TsunamiExample::new, //
-              LatticeExample::new));
+              LatticeExample::new,
+              IndexToolExample::new,
+              TransformedExample::new,
+              TaylorExample::new));
 
   private Examples() {}
 

@@ -250,7 +250,7 @@ public final class CorePlayer implements Player {
   }
 
   /** Polls a few times, if the receive is to, and then waits. */
-  static <T> T poll(Move.Receive receive, Supplier<@Nullable T> poll, Supplier<T> await) {
+  public static <T> T poll(Move.Receive receive, Supplier<@Nullable T> poll, Supplier<T> await) {
     boolean polls =
         receive.lookout() == Move.Lookout.POLL || receive.lookout() == Move.Lookout.MATCHED_POLL;
     for (int k = 0; polls && k < TRIES; k++) {
