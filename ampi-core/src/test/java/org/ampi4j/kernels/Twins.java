@@ -3,8 +3,13 @@ package org.ampi4j.kernels;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.ampi4j.Ampi;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
@@ -34,33 +39,47 @@ final class Twins {
   }
 
   static void assertAgree(double[] x, Program kernels, Program reals) {
-    onEveryTier(world -> compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in)));
+    List<double[][]> tiers = new ArrayList<>();
+    onEveryTier(
+        world ->
+            tiers.add(compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in))));
+    assertThat(tiers.getLast()).as("the bits of vector code").isDeepEqualTo(tiers.getFirst());
   }
 
+  /** Runs a test in the interpreter, and then as vector code. */
   static void onEveryTier(Consumer<Comm> test) {
-    Ampi.run(1, test::accept);
+    try {
+      for (String tier : List.of("interpreted", "vector")) {
+        System.setProperty("ampi.kernels", tier);
+        Ampi.run(1, test::accept);
+      }
+    } finally {
+      System.clearProperty("ampi.kernels");
+    }
   }
 
-  private static void compare(Comm world, double[] x, VectorFunction f, VectorFunction twin) {
+  /** Returns all that {@code f} gave. */
+  private static double[][] compare(Comm world, double[] x, VectorFunction f, VectorFunction twin) {
     Random random = new Random(x.length);
     double[] y = Derivatives.values(world, twin, x);
-    assertClose("values", Derivatives.values(world, f, x), y);
+    List<double[]> all = new ArrayList<>(List.of(Derivatives.values(world, f, x)));
+    assertClose("values", all.getFirst(), y);
     for (int lanes : new int[] {1, 3}) {
       double[][] directions = vectors(random, lanes, x.length);
       double[][] seeds = vectors(random, lanes, y.length);
-      assertClose(
-          "tangents",
-          Derivatives.pushforward(world, f, x, directions),
-          Derivatives.pushforward(world, twin, x, directions));
-      assertClose(
-          "adjoints",
-          Derivatives.pullback(world, f, x, seeds),
-          Derivatives.pullback(world, twin, x, seeds));
-      assertClose(
-          "second order",
-          Derivatives.hessianTimes(world, misfit(f, seeds[0]), x, directions),
-          Derivatives.hessianTimes(world, misfit(twin, seeds[0]), x, directions));
+      Map<String, Function<VectorFunction, Products>> modes = new TreeMap<>();
+      modes.put("tangents", g -> Derivatives.pushforward(world, g, x, directions));
+      modes.put("adjoints", g -> Derivatives.pullback(world, g, x, seeds));
+      modes.put(
+          "second order", g -> Derivatives.hessianTimes(world, misfit(g, seeds[0]), x, directions));
+      modes.forEach(
+          (name, mode) -> {
+            Products products = mode.apply(f);
+            assertClose(name, products, mode.apply(twin));
+            all.add(products.get(lanes - 1));
+          });
     }
+    return all.toArray(new double[0][]);
   }
 
   /** Not linear in the output, so that the adjoints have tangents from the start. */

@@ -8,5 +8,6 @@ import java.util.BitSet;
  * @param safe those that are within bounds in every iteration, taken or not
  * @param consecutive the safe ones that step from cell to cell along a row
  * @param packed the arrays whose last axis has a stride of 1
+ * @param exposed the arrays that the kernel writes while others may do so too
  */
-record Addressing(BitSet safe, BitSet consecutive, BitSet packed) {}
+record Addressing(BitSet safe, BitSet consecutive, BitSet packed, BitSet exposed) {}

@@ -130,7 +130,11 @@ final class AdjointLoop {
       return new Share(either, graph.select(first, a.value, b.value));
     }
     Node second = graph.logic.given(b.taken, either);
-    return new Share(either, graph.apply("dadd", masked(first, a.value), masked(second, b.value)));
+    return new Share(
+        either,
+        second.is(graph.always)
+            ? graph.addIf(b.value, a.value, first)
+            : graph.addIf(masked(first, a.value), b.value, second));
   }
 
   private Node masked(Node taken, Node value) {

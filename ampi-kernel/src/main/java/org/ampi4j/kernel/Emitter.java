@@ -1,5 +1,6 @@
 package org.ampi4j.kernel;
 
+import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
@@ -9,6 +10,7 @@ import static java.lang.constant.ConstantDescs.MTD_void;
 import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
+import java.lang.classfile.Opcode;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
@@ -30,11 +32,11 @@ final class Emitter {
   static final ClassDesc FRAME = describe(Frame.class);
   static final ClassDesc SEGMENT = describe(MemorySegment.class);
 
-  private static final int FRAME_SLOT = 1;
-  private static final int FROM_SLOT = 2;
-  private static final int TO_SLOT = 3;
+  private static final ClassDesc PIECE = describe(Piece.class);
+  private static final int PIECE_SLOT = 1;
+  private static final int LENGTH_SLOT = 2;
   private static final long ADDRESS_MASK = (1L << 62) - 1;
-  private static final long POSITION_MASK = (1L << 20) - 1;
+  private static final int POSITION_MASK = (1 << 20) - 1;
 
   final CodeBuilder code;
   final List<Fault> faults;
@@ -47,7 +49,7 @@ final class Emitter {
   private Emitter(CodeBuilder code, List<Fault> faults) {
     this.code = code;
     this.faults = faults;
-    this.position = code.allocateLocal(TypeKind.LONG);
+    this.position = code.allocateLocal(TypeKind.INT);
   }
 
   static ClassDesc describe(Class<?> type) {
@@ -74,7 +76,7 @@ final class Emitter {
                                   code.aload(0).invokespecial(STAGE, INIT_NAME, MTD_void).return_())
                           .withMethodBody(
                               "run",
-                              MethodTypeDesc.of(CD_void, FRAME, CD_int, CD_int),
+                              MethodTypeDesc.of(CD_void, PIECE, CD_int),
                               0,
                               code -> body.accept(new Emitter(code, faults))));
     } catch (IllegalArgumentException e) {
@@ -94,16 +96,35 @@ final class Emitter {
 
   /** Pushes the frame. */
   CodeBuilder frame() {
-    return code.aload(FRAME_SLOT);
+    return code.aload(PIECE_SLOT).checkcast(FRAME);
+  }
+
+  /** Pushes {@link Piece#uniforms} and an index into them. */
+  CodeBuilder uniform(int index) {
+    return code.aload(PIECE_SLOT)
+        .getfield(PIECE, "uniforms", CD_double.arrayType())
+        .loadConstant(index);
+  }
+
+  void returnIfEmpty() {
+    code.iload(LENGTH_SLOT).ifThen(Opcode.IFEQ, CodeBuilder::return_);
   }
 
   /** Fetches the base of a lane, before the loop. */
   void prepare(Lane lane) {
     if (!bases.containsKey(lane.base())) {
-      frame().getfield(FRAME, "bases", CD_long.arrayType()).loadConstant(lane.base()).laload();
+      code.aload(PIECE_SLOT).getfield(PIECE, "bases", CD_long.arrayType());
+      code.loadConstant(lane.base()).laload();
       maskAddress();
       bases.put(lane.base(), store(TypeKind.LONG));
     }
+  }
+
+  /** Places a lane so that the piece's iterations end at an address. */
+  void prepareEndingAt(Lane lane, long address) {
+    code.loadConstant(address).iload(LENGTH_SLOT).i2l().iconst_3().lshl().lsub();
+    maskAddress();
+    bases.put(lane.base(), store(TypeKind.LONG));
   }
 
   void maskAddress() {
@@ -112,7 +133,7 @@ final class Emitter {
 
   /** Pushes the address of the iteration's cell of a lane. */
   void address(Lane lane) {
-    code.lload(Objects.requireNonNull(bases.get(lane.base()))).lload(position).ladd();
+    code.lload(Objects.requireNonNull(bases.get(lane.base()))).iload(position).i2l().ladd();
     if (lane.offset() != 0) {
       code.loadConstant(lane.bytes()).ladd();
     }
@@ -120,7 +141,7 @@ final class Emitter {
 
   /** Pushes the iteration's innermost index. */
   void innerIndex() {
-    frame().getfield(FRAME, "i", CD_int).lload(position).iconst_3().lushr().l2i().iadd();
+    frame().getfield(FRAME, "i", CD_int).iload(position).iconst_3().iushr().iadd();
   }
 
   /** Pops a value into a new local. */
@@ -130,24 +151,30 @@ final class Emitter {
     return local;
   }
 
-  /** Writes the loop, which takes {@code width} iterations at a time, and the return. */
-  void loop(int width, Runnable iteration) {
-    code.iload(TO_SLOT).i2l().iconst_3().lshl();
-    int end = store(TypeKind.LONG);
-    code.iload(FROM_SLOT)
-        .i2l()
-        .iconst_3()
-        .lshl()
-        .loadConstant(POSITION_MASK)
-        .land()
-        .lstore(position);
+  /**
+   * Writes the loop and the return. It takes {@code width} iterations at a time, and goes on for at
+   * least {@code overhang} past the piece's end.
+   */
+  void loop(int width, int overhang, Runnable iteration) {
+    code.iload(LENGTH_SLOT).loadConstant(overhang).iadd().iconst_3().ishl();
+    int end = store(TypeKind.INT);
+    code.iconst_0().istore(position);
     Label top = code.newBoundLabel();
     iteration.run();
-    code.lload(position)
-        .loadConstant((long) width * Double.BYTES)
-        .ladd()
+    code.iload(position)
+        .loadConstant(width * Double.BYTES)
+        .iadd()
         .loadConstant(POSITION_MASK)
-        .land();
-    code.dup2().lstore(position).lload(end).lcmp().iflt(top).return_();
+        .iand();
+    code.dup().istore(position).iload(end).if_icmplt(top).return_();
+  }
+
+  /** Writes code that only a vector runs which reaches past the end of the piece. */
+  void ifPastEnd(int width, Runnable block) {
+    Label within = code.newLabel();
+    code.iload(position).iload(LENGTH_SLOT).loadConstant(width).isub().iconst_3().ishl();
+    code.if_icmple(within);
+    block.run();
+    code.labelBinding(within);
   }
 }

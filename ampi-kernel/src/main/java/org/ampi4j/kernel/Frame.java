@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the generated code of one run reads: its parameters, its memory, and where it stands. */
 @SuppressWarnings("unused") // Generated code is the user of most members.
-final class Frame {
+final class Frame extends Piece {
   /** An entry of {@link #geometry} is an address and three strides in bytes. */
   static final int ENTRY = 4;
 
@@ -14,9 +14,6 @@ final class Frame {
   final @Nullable Object[] values;
   final Binding memory;
   private final @Nullable Observer observer;
-
-  /** The address of each base of a {@link Lane}, at the start of the piece. */
-  long[] bases = {};
 
   /** An entry for each slot that is addressed by its indices. */
   long[] geometry = {};
@@ -32,7 +29,14 @@ final class Frame {
 
   private long[][] kept = {};
 
-  Frame(Reach reach, @Nullable Object[] values, Binding memory, @Nullable Observer observer) {
+  Frame(
+      Workspace workspace,
+      Lanes lanes,
+      Reach reach,
+      @Nullable Object[] values,
+      Binding memory,
+      @Nullable Observer observer) {
+    super(workspace, lanes);
     this.reach = reach;
     this.values = values;
     this.extents = reach.extents;

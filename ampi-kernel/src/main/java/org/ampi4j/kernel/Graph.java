@@ -118,6 +118,18 @@ final class Graph {
     return value(Op.SELECT, ifTrue.type, null, List.of(condition, ifTrue, ifFalse));
   }
 
+  /** {@code sum + term} where a condition holds, and {@code sum} elsewhere. */
+  Node addIf(Node sum, Node term, Node condition) {
+    if (condition.op == Op.CONSTANT) {
+      return condition.is(always) ? apply("dadd", sum, term) : sum;
+    } else if (sum.isConstant(-0.0)) {
+      return select(condition, term, sum);
+    }
+    return term.applies("dneg")
+        ? apply("subtractIf", sum, term.input(0), condition)
+        : apply("addIf", sum, term, condition);
+  }
+
   /** The same value as {@code node}, of other inputs. */
   Node rebuild(Node node, List<Node> inputs) {
     return switch (node.op) {

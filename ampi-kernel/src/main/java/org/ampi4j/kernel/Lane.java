@@ -8,20 +8,27 @@ record Lane(int base, int offset) {
   /** The base of the rows of scratch memory through which stages pass values. */
   static final int SCRATCH = 0;
 
-  /** The most iterations in a piece: few enough for its scratch rows to stay in the cache. */
-  static final int PIECE = Integer.getInteger("piece", 512);
+  /** Ones for the iterations of the piece, and zeros after them. Vector code finds it itself. */
+  static final Lane ONES = new Lane(-1, 0);
 
-  /** The cells before and after a scratch row's piece. Those before it are always 0. */
+  /** The most iterations in a piece. */
+  static final int PIECE = 1024;
+
+  /** The most cells in a vector, and the furthest that a gather reaches past the end of a piece. */
   static final int MARGIN = 8;
 
-  static final int ROW = MARGIN + PIECE + MARGIN;
+  /** The distance between scratch rows, which spreads them over the sets of a cache. */
+  static final int ROW = PIECE + 5 * MARGIN;
+
+  static final int ALIGNMENT = MARGIN * Double.BYTES;
 
   static Lane scratch(int row) {
-    return new Lane(SCRATCH, row * ROW + MARGIN);
+    return new Lane(SCRATCH, row * ROW);
   }
 
-  Lane shifted(int cells) {
-    return new Lane(base, offset + cells);
+  /** The address of its first cell. */
+  long in(Piece piece) {
+    return piece.bases[base] + bytes();
   }
 
   long bytes() {

@@ -11,13 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** How one program finds the cell of each load and store: in a {@link Lane}, or by its indices. */
 final class Lanes {
+  /** Cells that are further apart get a base each. */
+  private static final int NEIGHBOURHOOD = 1 << 12;
+
   /** The addresses that the program works out for each piece; the first is base 1. */
   final List<Base> bases = new ArrayList<>();
 
   /** The slots that are addressed by indices, in the order of {@link Frame#geometry}. */
   final List<Slot> indexed = new ArrayList<>();
 
+  /** What vectorial stages broadcast, in the order of {@link Piece#uniforms}. */
+  final List<Node> uniforms = new ArrayList<>();
+
   int scratchRows;
+
+  /** How many iterations vectorial stages run past a piece's end, for the sake of gathers. */
+  int overhang;
 
   private final Trace trace;
   private final Addressing addressing;
@@ -33,7 +42,11 @@ final class Lanes {
       if (access != null && addressing.consecutive().get(access.number)) {
         List<Affine> forms = forms(node);
         List<Object> row =
-            List.of(node.slot(), forms.subList(0, forms.size() - 1), forms.getLast().terms());
+            List.of(
+                node.slot(),
+                forms.subList(0, forms.size() - 1),
+                forms.getLast().terms(),
+                column(node) / NEIGHBOURHOOD);
         rows.computeIfAbsent(row, _ -> new ArrayList<>()).add(node);
       }
     }
@@ -60,6 +73,32 @@ final class Lanes {
 
   @Nullable Lane of(Node node) {
     return lanes.get(node);
+  }
+
+  /** A vector stores the cells outside its mask back, which must not race with a message. */
+  boolean isVectorial(Node access) {
+    Lane lane = of(access);
+    Slot slot = access.slot();
+    return lane != null
+        && (lane.base() == Lane.SCRATCH
+            || !slot.target()
+            || !addressing.exposed().get(slot.array()));
+  }
+
+  /** How many cells after its base a stage may touch. */
+  long reach() {
+    return (long) scratchRows * Lane.ROW + 2 * NEIGHBOURHOOD + Lane.ROW;
+  }
+
+  void broadcastIfUniform(Node node) {
+    if (!node.varying && node.op != Node.Op.CONSTANT && !uniforms.contains(node)) {
+      uniforms.add(node);
+    }
+  }
+
+  /** A double or a truth value as a lane holds it. */
+  static double number(@Nullable Object value) {
+    return value instanceof Double number ? number : Objects.equals(value, true) ? 1 : 0;
   }
 
   /** Directs a load or store to a lane, and returns it. */

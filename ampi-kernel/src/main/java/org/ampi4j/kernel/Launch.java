@@ -134,9 +134,8 @@ public final class Launch {
   private void run(Sweep sweep, BitSet active, Binding memory, @Nullable Observer observer) {
     Variant variant = trace.variant(sweep, active, reach.aliases);
     for (Reach.Part part : reach.parts) {
-      variant
-          .program(part.addressing())
-          .run(new Frame(reach, values, memory, observer), part.box(), workspace);
+      Program program = variant.program(part.addressing());
+      program.run(new Frame(workspace, program.lanes, reach, values, memory, observer), part.box());
     }
   }
 

@@ -7,15 +7,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeMap;
 import org.ampi4j.kernel.Node.Op;
-import org.ampi4j.kernel.Program.Margin;
 import org.ampi4j.kernel.Program.Reduction;
-import org.ampi4j.kernel.Program.Step;
 
 /**
- * Turns a variant into a program. Additions that would collide within a vector go to scratch rows
- * instead: those to one cell are then summed, and those to neighbours in a row are gathered.
+ * Turns a variant into a program. Vectors run past the end of a piece, so their stores are masked.
+ * Additions that would collide within a vector are rearranged: those to one cell are summed from a
+ * scratch row, and those to neighbours in a row are gathered.
  */
 final class Lowering {
   private final Variant variant;
@@ -23,15 +21,11 @@ final class Lowering {
   private final Addressing addressing;
   private final Schedule schedule;
   private final Lanes lanes;
-  private final List<Step> steps = new ArrayList<>();
+  private final Node inside;
   private final List<Reduction> reductions = new ArrayList<>();
-  private final List<Margin> margins = new ArrayList<>();
 
-  /** What takes the place of each addition that goes to a scratch row. */
-  private final Map<Node, Node> diverted = new HashMap<>();
-
-  /** The additions that gather, by how far they reach beyond a piece. */
-  private final Map<Integer, List<Node>> gathers = new TreeMap<>();
+  /** What takes the place of a store; nothing, if another one's replacement includes it. */
+  private final Map<Node, List<Node>> replacements = new HashMap<>();
 
   Lowering(Variant variant, Addressing addressing) {
     this.variant = variant;
@@ -39,6 +33,7 @@ final class Lowering {
     this.addressing = addressing;
     this.schedule = new Schedule(variant.statements, this::isNeeded);
     this.lanes = new Lanes(variant.trace, addressing, schedule);
+    this.inside = graph.unique(null, Op.INSIDE, TypeKind.BOOLEAN, null, List.of());
   }
 
   private boolean isNeeded(Node statement) {
@@ -54,21 +49,26 @@ final class Lowering {
   }
 
   Program program() {
+    List<Section> sections;
     if (isIndivisible()) {
-      add(new Section(schedule, schedule.block(null), false), 0);
+      sections = List.of(new Section(schedule, schedule.block(null), false));
     } else if (vectorsPay()) {
-      divertAdditions();
-      List<Node> statements = new ArrayList<>(variant.statements);
-      statements.replaceAll(statement -> diverted.getOrDefault(statement, statement));
-      addAll(
-          new Schedule(statements, node -> diverted.containsValue(node) || isNeeded(node)),
-          true,
-          0);
-      gathers.forEach((overhang, additions) -> addAll(new Schedule(additions), true, overhang));
+      sections =
+          new Partition(variant, lanes, new Schedule(vectorStatements(), this::isNeeded), true)
+              .sections();
     } else {
-      addAll(schedule, false, 0);
+      sections = new Partition(variant, lanes, schedule, false).sections();
     }
-    return new Program(lanes, steps, reductions, margins);
+    List<Stage> stages = new ArrayList<>();
+    for (Section section : sections) {
+      if (section.vectorial) {
+        section.nodes.forEach(lanes::broadcastIfUniform);
+        stages.add(new TieredStage(section, lanes));
+      } else {
+        stages.add(ScalarEmitter.stage(section, lanes, inspects()));
+      }
+    }
+    return new Program(lanes, ScalarEmitter.uniforms(schedule, lanes), stages, reductions);
   }
 
   /**
@@ -87,89 +87,94 @@ final class Lowering {
     int gain = 0;
     for (Node node : schedule.all()) {
       if (node.isLoad() || node.isStore()) {
-        gain += lanes.of(node) != null ? 1 : isReduction(node) ? 4 : node.varying ? -2 : 0;
-      } else if (node.varying && node.type == TypeKind.DOUBLE && Vectors.computes(node)) {
-        gain += Vectors.isTranscendental(node) ? 20 : 1;
+        gain += lanes.isVectorial(node) ? 1 : isReduction(node) ? 4 : node.varying ? -2 : 0;
+      } else if (node.varying && node.type == TypeKind.DOUBLE && Lanewise.of(node) != null) {
+        gain++;
       }
     }
     return gain > 0 && !inspects();
   }
 
-  /** Whether an addition may be made later, as nothing but additions happens to its region. */
+  /** Whether an addition may be made later, as only other additions follow it in its region. */
   private boolean isDeferrable(Node node) {
-    return node.op == Op.ADD
-        && Objects.requireNonNull(variant.changed.get(variant.aliases.region(node))).stream()
-            .allMatch(other -> other.op == Op.ADD);
+    List<Node> accesses = Objects.requireNonNull(variant.changed.get(variant.aliases.region(node)));
+    return accesses.stream()
+        .dropWhile(other -> !other.is(node))
+        .allMatch(other -> other.op == Op.ADD);
   }
 
   private boolean isReduction(Node node) {
-    return isDeferrable(node)
+    return node.op == Op.ADD
         && lanes.isSafe(node)
-        && node.indices().stream().noneMatch(index -> index.varying);
+        && node.indices().stream().noneMatch(index -> index.varying)
+        && isDeferrable(node);
   }
 
-  private void divertAdditions() {
+  private List<Node> vectorStatements() {
     Map<Integer, List<Node>> rows = new LinkedHashMap<>();
     for (Node node : schedule.all()) {
-      Lane lane = lanes.of(node);
       if (isReduction(node)) {
-        reductions.add(new Reduction(divert(node), lanes.base(node, 0)));
-      } else if (lane != null && isDeferrable(node)) {
-        rows.computeIfAbsent(lane.base(), _ -> new ArrayList<>()).add(node);
+        reduce(node);
+      } else if (node.isStore() && lanes.isVectorial(node)) {
+        replace(node, node.op, isTaken(node), node.input(1), laneOf(node));
+        if (node.op == Op.ADD && isDeferrable(node)) {
+          rows.computeIfAbsent(laneOf(node).base(), _ -> new ArrayList<>()).add(node);
+        }
       }
     }
     rows.values().forEach(this::gather);
+    List<Node> statements = new ArrayList<>();
+    for (Node statement : variant.statements) {
+      statements.addAll(replacements.getOrDefault(statement, List.of(statement)));
+    }
+    return statements;
   }
 
-  private Lane divert(Node addition) {
-    Node term = graph.select(addition.input(0), addition.input(1), graph.zero);
+  private Node isTaken(Node store) {
+    return graph.logic.and(store.input(0), inside);
+  }
+
+  private void replace(Node store, Op op, Node taken, Node value, Lane lane) {
+    Node replacement = graph.store(null, op, store.slot(), taken, value, List.of());
+    replacements.put(store, List.of(lanes.direct(replacement, lane)));
+  }
+
+  private void reduce(Node addition) {
     Lane row = lanes.scratchRow();
-    diverted.put(
-        addition,
-        lanes.direct(
-            graph.store(null, Op.PUT, addition.slot(), graph.always, term, List.of()), row));
-    return row;
+    Node term = graph.select(addition.input(0), addition.input(1), graph.zero);
+    replace(addition, Op.PUT, graph.always, term, row);
+    reductions.add(new Reduction(row, lanes.base(addition, 0)));
   }
 
-  /** Makes each cell of a row collect from its neighbours what they would have added to it. */
+  /**
+   * Makes the additions to neighbours in a row one addition to the leftmost. What an iteration adds
+   * further right it hands on to the next, as in Horner's scheme. Adding -0.0 changes no number.
+   */
   private void gather(List<Node> additions) {
     var offsets = additions.stream().mapToInt(node -> laneOf(node).offset()).summaryStatistics();
     int span = offsets.getMax() - offsets.getMin();
     if (span == 0 || span > Lane.MARGIN) {
       return;
     }
-    Slot slot = additions.getFirst().slot();
-    Node sum = graph.zero;
-    for (Node addition : additions) {
-      int distance = laneOf(addition).offset() - offsets.getMin();
-      Lane row = divert(addition);
-      margins.add(new Margin(row, span - distance));
-      Node term =
-          lanes.direct(
-              graph.unique(null, Op.RELOAD, TypeKind.DOUBLE, slot, List.of()),
-              row.shifted(-distance));
-      sum = sum.is(graph.zero) ? term : graph.apply("dadd", sum, term);
+    Node nothing = graph.constant(-0.0);
+    Node sum = nothing;
+    for (int offset = offsets.getMax(); offset >= offsets.getMin(); offset--) {
+      if (!sum.is(nothing)) {
+        sum = graph.unique(null, Op.PREVIOUS, TypeKind.DOUBLE, null, List.of(sum));
+      }
+      for (Node addition : additions) {
+        if (laneOf(addition).offset() == offset) {
+          sum = graph.addIf(sum, addition.input(1), isTaken(addition));
+          replacements.put(addition, List.of());
+        }
+      }
     }
-    Lane first = new Lane(laneOf(additions.getFirst()).base(), offsets.getMin());
-    Node gather =
-        lanes.direct(graph.store(null, Op.ADD, slot, graph.always, sum, List.of()), first);
-    gathers.computeIfAbsent(span, _ -> new ArrayList<>()).add(gather);
+    Node last = additions.getLast();
+    replace(last, Op.ADD, graph.always, sum, new Lane(laneOf(last).base(), offsets.getMin()));
+    lanes.overhang = Math.max(lanes.overhang, span);
   }
 
   private Lane laneOf(Node node) {
     return Objects.requireNonNull(lanes.of(node));
-  }
-
-  private void addAll(Schedule part, boolean vectors, int overhang) {
-    for (Section section : new Partition(variant, lanes, part, vectors).sections()) {
-      add(section, overhang);
-    }
-  }
-
-  private void add(Section section, int overhang) {
-    Stage scalar = ScalarEmitter.stage(section, lanes, inspects());
-    Stage vector =
-        section.vectorial && Vectors.WIDTH > 0 ? VectorEmitter.stage(section, lanes) : null;
-    steps.add(new Step(scalar, vector, overhang));
   }
 }

@@ -37,6 +37,10 @@ final class Node {
     FINAL,
     /** What a {@code KEEP} stored on some trip: (loop, trip). */
     KEPT,
+    /** In a vectorial stage: whether the iteration is a real one, not one past the piece's end. */
+    INSIDE,
+    /** In a vectorial stage: the input's value one iteration earlier, and -0.0 in the first. */
+    PREVIOUS,
 
     /** Stores into a {@link Slot}: (taken, value, indices). */
     PUT,

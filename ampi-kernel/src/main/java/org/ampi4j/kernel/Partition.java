@@ -24,7 +24,7 @@ import org.ampi4j.kernel.Node.Op;
  */
 final class Partition {
   /** What a stage may cost, in calls of the Vector API. */
-  private static final int BUDGET = Integer.getInteger("budget", 100);
+  private static final int BUDGET = Integer.getInteger("budget", 220);
 
   private static final int ACCESS_COST = Integer.getInteger("access", 2);
   private static final int SCALARS_PER_CALL = 4;
@@ -60,14 +60,18 @@ final class Partition {
     return switch (node.type) {
       case VOID -> true;
       case DOUBLE -> node.op != Op.LOAD || lanes.of(node) == null || variant.changes(node);
-      case BOOLEAN -> vectors && !Vectors.computes(node);
+      case BOOLEAN -> vectors && !isVectorial(node);
       default -> false;
     };
   }
 
   private boolean isVectorial(Node node) {
     return vectors
-        && ((node.isLoad() || node.isStore()) ? lanes.of(node) != null : Vectors.computes(node));
+        && switch (node.op) {
+          case LOAD, RELOAD, PUT, ADD -> lanes.isVectorial(node);
+          case INSIDE, PREVIOUS -> true;
+          default -> Lanewise.of(node) != null;
+        };
   }
 
   /** The nodes that need a home, each in the earliest phase of its kind; odd ones are vectorial. */
@@ -100,11 +104,12 @@ final class Partition {
     int whole = cost(section(nodes, vectorial));
     int share = Math.min(BUDGET, whole / Math.ceilDiv(whole, BUDGET) + BUDGET / 4);
     for (int first = 0, end; first < nodes.size(); first = end) {
-      end = first + 1;
-      while (end < nodes.size()
-          && (whole <= BUDGET
-              || cost(section(nodes.subList(first, end + 1), vectorial)) <= share)) {
-        end++;
+      end = whole <= BUDGET ? nodes.size() : first + 1;
+      for (int step = Integer.highestOneBit(nodes.size()); step > 0; step /= 2) {
+        if (end + step <= nodes.size()
+            && cost(section(nodes.subList(first, end + step), vectorial)) <= share) {
+          end += step;
+        }
       }
       Section section = section(nodes.subList(first, end), vectorial);
       nodes.subList(first, end).forEach(node -> homes.put(node, section));
@@ -116,7 +121,7 @@ final class Partition {
   private Section section(List<Node> own, boolean vectorial) {
     Section section = new Section(schedule, List.of(), vectorial);
     for (Node node : own) {
-      include(section, inputs(node));
+      include(section, section.operands(node, lanes));
       section.nodes.add(node);
     }
     Set<Node> inside = new HashSet<>(own);
@@ -134,23 +139,18 @@ final class Partition {
         if (needsHome(node)) {
           section.imports.put(node, Lane.scratch(0));
         } else {
-          include(section, inputs(node));
+          include(section, section.operands(node, lanes));
         }
         section.nodes.add(node);
       }
     }
   }
 
-  /** The inputs that the code of a node reads: an access to a lane does not read its indices. */
-  private List<Node> inputs(Node node) {
-    return lanes.of(node) == null ? node.inputs : node.inputs.subList(0, node.isStore() ? 2 : 0);
-  }
-
   private void findUsers() {
     for (Node user : schedule.block(null)) {
       if (needsHome(user)) {
         Section needs = new Section(schedule, List.of(), false);
-        include(needs, inputs(user));
+        include(needs, needs.operands(user, lanes));
         needs
             .imports
             .keySet()
@@ -172,7 +172,7 @@ final class Partition {
                 : 2 * ACCESS_COST + 1;
       } else if (section.vectorial
           && (node.type == TypeKind.DOUBLE || node.type == TypeKind.BOOLEAN)) {
-        cost += node.applies("scale") || node.op == Op.DECIDE ? 3 : 1;
+        cost += node.op == Op.PREVIOUS || node.op == Op.DECIDE ? 2 : 1;
       } else {
         scalars += node.isCheck() ? SCALARS_PER_CALL : 1;
       }

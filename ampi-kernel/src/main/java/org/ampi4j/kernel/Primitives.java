@@ -8,6 +8,16 @@ import org.jspecify.annotations.Nullable;
  * tracer keeps zero from the divisors, and adds the statements that throw where Java would.
  */
 final class Primitives {
+  static final int FRACTION_BITS = 52;
+  static final long SIGN_AND_FRACTION = Long.MIN_VALUE | ((1L << FRACTION_BITS) - 1);
+  static final long ONE = Double.doubleToRawLongBits(1);
+
+  /** The bits of the first double whose fraction counts in ones. */
+  static final long INTEGERS = Double.doubleToRawLongBits(0x1p52);
+
+  /** The angle up to which {@link Elementary} can take away multiples of pi. */
+  static final double FAR = 0x1p28;
+
   private Primitives() {}
 
   static double dadd(double a, double b) {
@@ -36,7 +46,38 @@ final class Primitives {
 
   /** A derivative times a partial: 0 where the derivative is 0, even if the partial is NaN. */
   static double scale(double derivative, double partial) {
-    return derivative == 0 ? 0 : derivative * partial;
+    return derivative == 0 ? derivative : derivative * partial;
+  }
+
+  static double addIf(double a, double b, boolean taken) {
+    return taken ? a + b : a;
+  }
+
+  static double subtractIf(double a, double b, boolean taken) {
+    return taken ? a - b : a;
+  }
+
+  /** The number with its sign and digits, and a size from 1 up to 2. */
+  static double significand(double a) {
+    return Double.longBitsToDouble((Double.doubleToRawLongBits(a) & SIGN_AND_FRACTION) | ONE);
+  }
+
+  /** 2^52 plus the biased exponent of a positive number. */
+  static double exponent(double a) {
+    return Double.longBitsToDouble((Double.doubleToRawLongBits(a) >>> FRACTION_BITS) | INTEGERS);
+  }
+
+  /** The power of two whose biased exponent stands in the last bits of a number. */
+  static double twoTo(double a) {
+    return Double.longBitsToDouble(Double.doubleToRawLongBits(a) << FRACTION_BITS);
+  }
+
+  static double farSin(double a) {
+    return Math.abs(a) < FAR ? 0 : Math.sin(a);
+  }
+
+  static double farCos(double a) {
+    return Math.abs(a) < FAR ? 0 : Math.cos(a);
   }
 
   /** {@code pow(a, b - 1)}, given {@code y = pow(a, b)}: a division, unless y has lost digits. */

@@ -11,49 +11,53 @@ final class Program {
   /** Where lanes start: {@code shift} cells along the row from what an access reaches. */
   record Base(Slot slot, Access access, int shift) {}
 
-  /**
-   * A stage, with its vector twin if it has one.
-   *
-   * @param overhang how many cells it runs beyond the piece
-   */
-  record Step(Stage scalar, @Nullable Stage vector, int overhang) {}
-
   /** A scratch row whose sum is added to the cell at a base. */
   record Reduction(Lane terms, int base) {}
 
-  /** Scratch cells after the piece that a gather reads, and that must be 0. */
-  record Margin(Lane row, int cells) {}
+  /** How many cells of scratch stay in the first-level cache, beside those of the arrays. */
+  private static final int CACHED = Integer.getInteger("cached", 2048);
 
+  private static final int SHORTEST_PIECE = 128;
+
+  final Lanes lanes;
   private final Base[] bases;
   private final Slot[] indexed;
-  private final Step[] steps;
+  private final @Nullable Stage uniforms;
+  private final Stage[] stages;
   private final Reduction[] reductions;
-  private final Margin[] margins;
-  private final int scratchRows;
 
-  Program(Lanes lanes, List<Step> steps, List<Reduction> reductions, List<Margin> margins) {
+  /** {@code uniforms} runs once for each row, and the other stages for each piece of it. */
+  Program(Lanes lanes, @Nullable Stage uniforms, List<Stage> stages, List<Reduction> reductions) {
+    this.lanes = lanes;
     this.bases = lanes.bases.toArray(new Base[0]);
     this.indexed = lanes.indexed.toArray(new Slot[0]);
-    this.scratchRows = lanes.scratchRows;
-    this.steps = steps.toArray(new Step[0]);
+    this.uniforms = uniforms;
+    this.stages = stages.toArray(new Stage[0]);
     this.reductions = reductions.toArray(new Reduction[0]);
-    this.margins = margins.toArray(new Margin[0]);
   }
 
-  void run(Frame frame, Box box, Workspace workspace) {
+  void run(Frame frame, Box box) {
     frame.geometry = geometry(frame);
-    frame.bases = new long[1 + bases.length];
-    frame.bases[Lane.SCRATCH] = workspace.scratch(scratchRows);
-    long[] forms = addresses(frame);
-    int end = box.to()[Node.INNER];
-    long row = box.extent(Node.INNER);
-    // Even pieces, each but the last of whole vectors.
-    int piece = (int) Math.ceilDiv(row, Math.ceilDiv(row, Lane.PIECE) * Lane.MARGIN) * Lane.MARGIN;
-    for (frame.k = box.from()[0]; frame.k < box.to()[0]; frame.k++) {
-      for (frame.j = box.from()[1]; frame.j < box.to()[1]; frame.j++) {
-        row(frame, forms, box.from()[Node.INNER], end, piece);
+    frame.bases[Lane.SCRATCH] = frame.workspace.scratch(lanes.scratchRows);
+    for (int k = 0; k < frame.uniforms.length; k++) {
+      Node uniform = lanes.uniforms.get(k);
+      if (uniform.isUniform()) {
+        frame.uniforms[k] = Lanes.number(Uniforms.valueOf(uniform, frame.values));
       }
     }
+    long[] forms = addresses(frame);
+    int piece = piece(box.extent(Node.INNER));
+    for (frame.k = box.from()[0]; frame.k < box.to()[0]; frame.k++) {
+      for (frame.j = box.from()[1]; frame.j < box.to()[1]; frame.j++) {
+        row(frame, forms, box.from()[Node.INNER], box.to()[Node.INNER], piece);
+      }
+    }
+  }
+
+  /** The length of even pieces of a row, each but the last of whole vectors. */
+  private int piece(long row) {
+    int longest = Math.clamp(CACHED / Math.max(1, lanes.scratchRows), SHORTEST_PIECE, Lane.PIECE);
+    return (int) Math.ceilDiv(row, Math.ceilDiv(row, longest) * Lane.MARGIN) * Lane.MARGIN;
   }
 
   private long[] geometry(Frame frame) {
@@ -86,6 +90,9 @@ final class Program {
 
   private void row(Frame frame, long[] forms, int from, int to, int piece) {
     long[] addresses = frame.bases;
+    if (uniforms != null) {
+      uniforms.run(frame, 1);
+    }
     for (long i = from; i < to; i += piece) {
       frame.i = (int) i;
       for (int b = 1, at = 0; b < addresses.length; b++, at += Affine.FREE + 1) {
@@ -97,25 +104,12 @@ final class Program {
   }
 
   private void piece(Frame frame, int length) {
-    long scratch = frame.bases[Lane.SCRATCH];
-    for (Margin margin : margins) {
-      for (int cell = 0; cell < margin.cells; cell++) {
-        Stage.set(scratch + margin.row.bytes() + (long) (length + cell) * Double.BYTES, 0);
-      }
-    }
-    for (Step step : steps) {
-      int end = length + step.overhang;
-      int whole = step.vector == null ? 0 : end & -Vectors.WIDTH;
-      if (step.vector != null && whole > 0) {
-        step.vector.run(frame, 0, whole);
-      }
-      if (whole < end) {
-        step.scalar.run(frame, whole, end);
-      }
+    for (Stage stage : stages) {
+      stage.run(frame, length);
     }
     for (Reduction reduction : reductions) {
       long cell = frame.bases[reduction.base];
-      Stage.set(cell, Stage.get(cell) + sum(scratch + reduction.terms.bytes(), length));
+      Stage.set(cell, Stage.get(cell) + sum(reduction.terms.in(frame), length));
     }
   }
 

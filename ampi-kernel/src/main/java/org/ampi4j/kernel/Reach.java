@@ -127,7 +127,10 @@ final class Reach {
               rest.with(axis, core.to()[axis], box.to()[axis]))) {
         if (edge.size() > 0) {
           parts.add(
-              new Part(edge, new Addressing(anywhere.safe(), new BitSet(), anywhere.packed())));
+              new Part(
+                  edge,
+                  new Addressing(
+                      anywhere.safe(), new BitSet(), anywhere.packed(), anywhere.exposed())));
         }
       }
       rest = rest.with(axis, core.from()[axis], core.to()[axis]);
@@ -136,23 +139,18 @@ final class Reach {
 
   private Addressing addressing(Box part) {
     BitSet packed = new BitSet();
+    BitSet exposed = new BitSet();
     for (int array = 0; array < shapes.size(); array++) {
       int axes = extents(array).length;
       packed.set(array, axes > 0 && shapes.get(array).strides()[axes - 1] == 1);
-    }
-    // A vector stores a cell of an untaken arm back as it was, which must not race with a message.
-    BitSet vectorial = (BitSet) packed.clone();
-    for (Access access : trace.accesses) {
-      if (access.writes() && !access.certain && shapes.get(access.array).exposed()) {
-        vectorial.clear(access.array);
-      }
+      exposed.set(array, shapes.get(array).exposed() && trace.written.get(array));
     }
     BitSet safe = new BitSet();
     BitSet consecutive = new BitSet();
     for (Access access : trace.accesses) {
       long[][] indices = forms(access);
       boolean inside = indices != null;
-      boolean steps = vectorial.get(access.array);
+      boolean steps = packed.get(access.array);
       for (int axis = 0; indices != null && axis < indices.length; axis++) {
         inside &=
             Affine.least(indices[axis], part) >= 0
@@ -162,7 +160,7 @@ final class Reach {
       safe.set(access.number, inside);
       consecutive.set(access.number, inside && steps);
     }
-    return new Addressing(safe, consecutive, packed);
+    return new Addressing(safe, consecutive, packed, exposed);
   }
 
   /** A box of an array's indices that holds every cell that the kernel reads or writes. */

@@ -18,12 +18,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import org.ampi4j.kernel.Node.Op;
+import org.jspecify.annotations.Nullable;
 
-/** Emits a stage that takes one iteration at a time, and the prologue of one that takes vectors. */
+/** Emits a stage that takes one iteration at a time. */
 final class ScalarEmitter {
   private static final ClassDesc EXCEPTION = Emitter.describe(RuntimeException.class);
 
-  final ScalarValues values;
+  private final ScalarValues values;
 
   private final Emitter emitter;
   private final CodeBuilder code;
@@ -33,7 +34,7 @@ final class ScalarEmitter {
   private final boolean inspects;
   private final List<Node> keeps = new ArrayList<>();
 
-  ScalarEmitter(Emitter emitter, Section section, Lanes lanes, boolean inspects) {
+  private ScalarEmitter(Emitter emitter, Section section, Lanes lanes, boolean inspects) {
     this.emitter = emitter;
     this.code = emitter.code;
     this.values = new ScalarValues(emitter);
@@ -51,12 +52,36 @@ final class ScalarEmitter {
           ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, inspects);
           scalar.prologue();
           emitter.loop(
-              1, () -> section.nodes.stream().filter(node -> node.varying).forEach(scalar::emit));
+              1,
+              0,
+              () -> section.nodes.stream().filter(node -> node.varying).forEach(scalar::emit));
+        });
+  }
+
+  /** The stage that sets those {@link Piece#uniforms} that are no parameters, if there are any. */
+  static @Nullable Stage uniforms(Schedule schedule, Lanes lanes) {
+    Section section = new Section(schedule, List.of(), false);
+    List<Node> computed = lanes.uniforms.stream().filter(node -> node.op != Op.PARAMETER).toList();
+    computed.forEach(section::addWithInputs);
+    if (computed.isEmpty()) {
+      return null;
+    }
+    return Emitter.stage(
+        "UniformStage",
+        emitter -> {
+          ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, false);
+          scalar.prologue();
+          for (Node node : computed) {
+            emitter.uniform(lanes.uniforms.indexOf(node));
+            scalar.values.push(node);
+            emitter.code.conversion(node.type.asLoadable(), TypeKind.DOUBLE).dastore();
+          }
+          emitter.code.return_();
         });
   }
 
   /** Emits all that is the same throughout a piece. */
-  void prologue() {
+  private void prologue() {
     section.imports.values().forEach(emitter::prepare);
     section.exports.values().forEach(emitter::prepare);
     prepare(section.nodes);

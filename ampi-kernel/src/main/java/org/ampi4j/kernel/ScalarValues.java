@@ -196,7 +196,7 @@ final class ScalarValues {
           push(partial);
           code.dmul();
         },
-        code::dconst_0);
+        () -> push(derivative));
   }
 
   /** An element of a Java array, or 0 if there is none. */

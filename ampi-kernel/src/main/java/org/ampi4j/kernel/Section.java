@@ -24,4 +24,22 @@ final class Section {
     this.nodes = new LinkedHashSet<>(nodes);
     this.vectorial = vectorial;
   }
+
+  void addWithInputs(Node node) {
+    if (!nodes.contains(node)) {
+      node.inputs.forEach(this::addWithInputs);
+      nodes.add(node);
+    }
+  }
+
+  /**
+   * The inputs that the stage's code for a node reads. An access to a lane does not read its
+   * indices, and a vectorial stage is given what is the same throughout a row.
+   */
+  List<Node> operands(Node node, Lanes lanes) {
+    if (imports.containsKey(node) || (vectorial && !node.varying)) {
+      return List.of();
+    }
+    return lanes.of(node) == null ? node.inputs : node.inputs.subList(0, node.isStore() ? 2 : 0);
+  }
 }

@@ -5,7 +5,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 
-/** A generated loop over a piece of a row. Each is a hidden class of its own. */
+/** A loop over a piece of a row. Each generated one is a hidden class of its own. */
 abstract class Stage {
   /**
    * All of native memory. As a constant, it lets the JIT drop its checks; the bounds of the arrays
@@ -16,8 +16,8 @@ abstract class Stage {
 
   List<Fault> faults = List.of();
 
-  /** Runs the iterations of the frame's piece from {@code from} up to {@code to}. */
-  abstract void run(Frame frame, int from, int to);
+  /** Runs {@code length} iterations. A stage that is not vectorial needs a {@link Frame}. */
+  abstract void run(Piece piece, int length);
 
   final RuntimeException fault(int number) {
     return faults.get(number).exception();

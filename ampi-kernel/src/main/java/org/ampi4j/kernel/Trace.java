@@ -29,6 +29,7 @@ final class Trace {
 
   final List<Access> accesses;
   final BitSet written = new BitSet();
+  private final BitSet read = new BitSet();
 
   /** The parameters on which the affine indices depend. */
   final List<Node> indexTerms;
@@ -47,9 +48,7 @@ final class Trace {
     Set<Node> terms = new LinkedHashSet<>();
     for (Access access : accesses) {
       places.put(List.of(access.array, access.indices), access);
-      if (access.writes()) {
-        written.set(access.array);
-      }
+      (access.writes() ? written : read).set(access.array);
       for (Affine form : access.affine == null ? List.<Affine>of() : access.affine) {
         terms.addAll(form.terms());
       }
@@ -70,8 +69,13 @@ final class Trace {
       return known;
     }
     synchronized (this) {
-      return variants.computeIfAbsent(
-          new Choice(sweep, (BitSet) active.clone(), aliases), this::derive);
+      // An array that is not read, and has derivatives afterwards, may as well have them before.
+      BitSet alike = new Activity(new Schedule(statements), active, aliases).after;
+      alike.andNot(read);
+      alike.or(active);
+      Variant variant = variants.computeIfAbsent(new Choice(sweep, alike, aliases), this::derive);
+      variants.put(new Choice(sweep, (BitSet) active.clone(), aliases), variant);
+      return variant;
     }
   }
 
@@ -86,6 +90,10 @@ final class Trace {
           case ADJOINTS_AND_TANGENTS ->
               adjoint(new Schedule(TangentLoop.of(graph, primal, activity)), choice);
         };
+    // In all sweeps of a body or in none, so that they take the same branches.
+    if (Vectors.FUSES && statements.stream().noneMatch(node -> node.op == Op.LOOP)) {
+      loop = Elementary.expand(graph, loop);
+    }
     return new Variant(this, choice.sweep, choice.aliases, new ArrayList<>(loop), activity.after);
   }
 

@@ -1,8 +1,10 @@
 package org.ampi4j.kernel;
 
+import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static org.ampi4j.kernel.Emitter.SEGMENT;
 import static org.ampi4j.kernel.Emitter.STAGE;
 
@@ -10,6 +12,8 @@ import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
 import java.util.Collections;
 import java.util.HashMap;
@@ -21,11 +25,20 @@ import org.ampi4j.kernel.Node.Op;
 /** Emits a stage on the Vector API: doubles are vectors, and conditions are masks. */
 final class VectorEmitter {
   private static final ClassDesc DOUBLES = Vectors.type("DoubleVector");
+  private static final ClassDesc LONGS = Vectors.type("LongVector");
   private static final ClassDesc VECTOR = Vectors.type("Vector");
   private static final ClassDesc MASK = Vectors.type("VectorMask");
+  private static final ClassDesc SHUFFLE = Vectors.type("VectorShuffle");
   private static final ClassDesc SPECIES = Vectors.type("VectorSpecies");
+  private static final ClassDesc BINARY = Vectors.type("VectorOperators$Binary");
   private static final ClassDesc ORDER = Emitter.describe(ByteOrder.class);
   private static final List<String> ARITIES = List.of("Unary", "Binary", "Ternary");
+
+  /** Generated code reads it, as a constant. */
+  static final Object ROTATION = Vectors.rotation();
+
+  /** The address of zeros that follow a piece of ones. Masks are loaded from around it. */
+  private static final long EDGE = edge();
 
   private final Emitter emitter;
   private final CodeBuilder code;
@@ -33,18 +46,28 @@ final class VectorEmitter {
   private final Lanes lanes;
   private final Map<Node, Integer> locals = new HashMap<>();
 
-  /** For each derivative that is scaled, the mask of where it is 0. */
-  private final Map<Node, Integer> vanishes = new HashMap<>();
+  /** For each derivative that is scaled, the mask of where it is not 0. */
+  private final Map<Node, Integer> supports = new HashMap<>();
 
-  private final int zero;
+  /** For each {@code PREVIOUS}, the rotation of its input in the last trip. */
+  private final Map<Node, Integer> carries = new HashMap<>();
+
+  private int zero;
+  private int firstLane = -1;
 
   private VectorEmitter(Emitter emitter, Section section, Lanes lanes) {
     this.emitter = emitter;
     this.code = emitter.code;
     this.section = section;
     this.lanes = lanes;
-    broadcast(code::dconst_0);
-    zero = emitter.store(TypeKind.REFERENCE);
+  }
+
+  private static long edge() {
+    MemorySegment cells = Arena.global().allocate(JAVA_DOUBLE, Lane.ROW);
+    for (int cell = 0; cell < Lane.PIECE; cell++) {
+      cells.setAtIndex(JAVA_DOUBLE, cell, 1);
+    }
+    return cells.address() + (long) Lane.PIECE * Double.BYTES;
   }
 
   static Stage stage(Section section, Lanes lanes) {
@@ -53,33 +76,40 @@ final class VectorEmitter {
   }
 
   private void emitAll() {
-    ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, false);
-    scalar.prologue();
-    List<Node> varying = section.nodes.stream().filter(node -> node.varying).toList();
-    for (Node node : varying) {
-      for (Node input : section.imports.containsKey(node) ? List.<Node>of() : node.inputs) {
-        boolean spread =
-            input.type == TypeKind.DOUBLE
-                || (input.type == TypeKind.BOOLEAN && input.op != Op.CONSTANT);
-        if (spread && !input.varying && !locals.containsKey(input)) {
-          spread(input, scalar.values);
-        }
-      }
-    }
-    emitter.loop(Vectors.WIDTH, () -> varying.forEach(this::emit));
+    emitter.returnIfEmpty();
+    broadcast(code::dconst_0);
+    zero = emitter.store(TypeKind.REFERENCE);
+    section.exports.values().forEach(emitter::prepare);
+    section.nodes.forEach(this::prepare);
+    emitter.loop(
+        Vectors.WIDTH,
+        lanes.overhang,
+        () -> section.nodes.stream().filter(node -> node.varying).forEach(this::emit));
   }
 
-  private void spread(Node node, ScalarValues scalars) {
-    if (node.isConstant(0.0)) {
+  private void prepare(Node node) {
+    Lane source = section.imports.getOrDefault(node, lanes.of(node));
+    if (source != null) {
+      emitter.prepare(source);
+    } else if (node.op == Op.INSIDE) {
+      emitter.prepareEndingAt(Lane.ONES, EDGE);
+    } else if (node.op == Op.PREVIOUS) {
+      broadcast(() -> code.loadConstant(-0.0));
+      carries.put(node, emitter.store(TypeKind.REFERENCE));
+      if (firstLane < 0) {
+        load(() -> code.loadConstant(EDGE - Double.BYTES));
+        compare("NE", () -> code.aload(zero));
+        firstLane = emitter.store(TypeKind.REFERENCE);
+      }
+    } else if (node.isConstant(0.0)) {
       locals.put(node, zero);
-      return;
+    } else if (node.op == Op.CONSTANT && node.type == TypeKind.DOUBLE) {
+      broadcast(() -> code.loadConstant(node.detail(Double.class)));
+      define(node);
+    } else if (!node.varying && node.op != Op.CONSTANT) {
+      broadcast(() -> emitter.uniform(lanes.uniforms.indexOf(node)).daload());
+      define(node);
     }
-    broadcast(
-        () -> {
-          scalars.push(node);
-          code.conversion(node.type.asLoadable(), TypeKind.DOUBLE);
-        });
-    define(node);
   }
 
   /** Pops the value of a node from a vector, in which a condition is 1 or 0. */
@@ -98,11 +128,15 @@ final class VectorEmitter {
     Lane source = section.imports.getOrDefault(node, lanes.of(node));
     if (node.isStore()) {
       store(node, Objects.requireNonNull(source));
-    } else if (source != null) {
-      load(source);
+    } else if (source != null || node.op == Op.INSIDE) {
+      load(() -> emitter.address(source == null ? Lane.ONES : source));
       define(node);
     } else {
-      compute(node);
+      if (node.op == Op.PREVIOUS) {
+        previous(node);
+      } else {
+        compute(node, Objects.requireNonNull(Lanewise.of(node)));
+      }
       locals.put(node, emitter.store(TypeKind.REFERENCE));
     }
     Lane exported = section.exports.get(node);
@@ -112,35 +146,49 @@ final class VectorEmitter {
     }
   }
 
-  private void compute(Node node) {
+  private void previous(Node node) {
+    int carry = Objects.requireNonNull(carries.get(node));
+    push(node.input(0));
+    code.getstatic(Emitter.describe(VectorEmitter.class), "ROTATION", CD_Object).checkcast(SHUFFLE);
+    code.invokevirtual(DOUBLES, "rearrange", MethodTypeDesc.of(DOUBLES, SHUFFLE));
+    int rotated = emitter.store(TypeKind.REFERENCE);
+    code.aload(rotated).aload(carry).aload(firstLane);
+    blend();
+    code.aload(rotated).astore(carry);
+  }
+
+  private void compute(Node node, Lanewise operation) {
     if (node.op == Op.DECIDE) {
       decide(node.input(0), node.input(1), node.input(2));
-    } else if (node.op == Op.SELECT) {
-      push(node.input(2));
-      push(node.input(1));
-      push(node.input(0));
-      blend();
-    } else if (node.type == TypeKind.BOOLEAN) {
-      push(node.input(0));
-      compare(Vectors.operator(node.primitive().name()), () -> push(node.input(1)));
-    } else {
-      push(node.input(0));
-      lanewise(Vectors.operator(node.primitive().name()), node.inputsFrom(1));
-      if (node.applies("scale")) {
-        code.aload(zero);
-        vanishing(node.input(0));
+      return;
+    }
+    push(operation == Lanewise.SELECT ? node.input(2) : node.input(0));
+    switch (operation) {
+      case SELECT -> {
+        push(node.input(1));
+        push(node.input(0));
         blend();
       }
+      case LESS, AT_MOST, EQUAL -> compare(operation.operator, () -> push(node.input(1)));
+      case SCALE -> masked(operation.operator, node.input(1), () -> support(node.input(0)));
+      case ADD_IF, SUBTRACT_IF ->
+          masked(operation.operator, node.input(1), () -> push(node.input(2)));
+      case SIGNIFICAND ->
+          bitwise(List.of("AND", "OR"), Primitives.SIGN_AND_FRACTION, Primitives.ONE);
+      case EXPONENT ->
+          bitwise(List.of("LSHR", "OR"), Primitives.FRACTION_BITS, Primitives.INTEGERS);
+      case TWO_TO -> bitwise(List.of("LSHL"), Primitives.FRACTION_BITS);
+      default -> lanewise(operation.operator, node.inputsFrom(1));
     }
   }
 
-  private void vanishing(Node derivative) {
-    if (!vanishes.containsKey(derivative)) {
+  private void support(Node derivative) {
+    if (!supports.containsKey(derivative)) {
       push(derivative);
-      compare("EQ", () -> code.aload(zero));
-      vanishes.put(derivative, emitter.store(TypeKind.REFERENCE));
+      compare("NE", () -> code.aload(zero));
+      supports.put(derivative, emitter.store(TypeKind.REFERENCE));
     }
-    code.aload(vanishes.get(derivative));
+    code.aload(supports.get(derivative));
   }
 
   /** (test and ifTrue) or (not test and ifFalse), without the parts that constants settle. */
@@ -174,41 +222,49 @@ final class VectorEmitter {
   /** Where a store is not taken, the cell gets back what it held. */
   private void store(Node store, Lane lane) {
     Node taken = store.input(0);
-    boolean masked = !taken.isConstant(true);
-    if (masked || store.op == Op.ADD) {
-      load(lane);
-    }
-    if (store.op == Op.PUT) {
-      push(store.input(1));
-    } else {
-      if (masked) {
-        code.dup();
+    Node value = store.input(1);
+    if (store.op == Op.ADD) {
+      load(() -> emitter.address(lane));
+      if (taken.isConstant(true)) {
+        lanewise("ADD", List.of(value));
+      } else {
+        masked("ADD", value, () -> push(taken));
       }
-      lanewise("ADD", List.of(store.input(1)));
-    }
-    if (masked) {
-      push(taken);
-      blend();
+    } else {
+      push(value);
+      Runnable keepOthers =
+          () -> {
+            load(() -> emitter.address(lane));
+            code.swap();
+            push(taken);
+            blend();
+          };
+      if (taken.op == Op.INSIDE) {
+        // Waiting for cells that are about to be overwritten costs more than the branch.
+        emitter.ifPastEnd(Vectors.WIDTH, keepOthers);
+      } else if (!taken.isConstant(true)) {
+        keepOthers.run();
+      }
     }
     storeTop(lane);
   }
 
-  private void load(Lane lane) {
+  private void load(Runnable address) {
     code.getstatic(DOUBLES, "SPECIES_PREFERRED", SPECIES);
-    place(lane);
+    place(address);
     code.invokestatic(
         DOUBLES, "fromMemorySegment", MethodTypeDesc.of(DOUBLES, SPECIES, SEGMENT, CD_long, ORDER));
   }
 
   private void storeTop(Lane lane) {
-    place(lane);
+    place(() -> emitter.address(lane));
     code.invokevirtual(
         DOUBLES, "intoMemorySegment", MethodTypeDesc.of(CD_void, SEGMENT, CD_long, ORDER));
   }
 
-  private void place(Lane lane) {
+  private void place(Runnable address) {
     code.getstatic(STAGE, "MEMORY", SEGMENT);
-    emitter.address(lane);
+    address.run();
     code.getstatic(ORDER, ByteOrder.nativeOrder().toString(), ORDER);
   }
 
@@ -225,6 +281,24 @@ final class VectorEmitter {
         MethodTypeDesc.of(DOUBLES, Collections.nCopies(others.size(), VECTOR))
             .insertParameterTypes(0, Vectors.type("VectorOperators$" + ARITIES.get(others.size())));
     code.invokevirtual(DOUBLES, "lanewise", type);
+  }
+
+  /** Outside the mask, the vector on the stack stays as it is. */
+  private void masked(String operator, Node other, Runnable mask) {
+    operator(operator);
+    push(other);
+    mask.run();
+    code.invokevirtual(DOUBLES, "lanewise", MethodTypeDesc.of(DOUBLES, BINARY, VECTOR, MASK));
+  }
+
+  private void bitwise(List<String> operators, long... operands) {
+    code.invokevirtual(DOUBLES, "reinterpretAsLongs", MethodTypeDesc.of(LONGS));
+    for (int k = 0; k < operands.length; k++) {
+      operator(operators.get(k));
+      code.loadConstant(operands[k]);
+      code.invokevirtual(LONGS, "lanewise", MethodTypeDesc.of(LONGS, BINARY, CD_long));
+    }
+    code.invokevirtual(LONGS, "reinterpretAsDoubles", MethodTypeDesc.of(DOUBLES));
   }
 
   private void compare(String operator, Runnable other) {

@@ -1,15 +1,7 @@
 package org.ampi4j.kernel;
 
-import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.ampi4j.kernel.Node.Op;
 
 /**
  * What this JVM's Vector API offers. The API is known by name alone, so that the library compiles
@@ -21,33 +13,11 @@ final class Vectors {
   /** How many doubles a vector holds, or 0 if there are no vectors. */
   static final int WIDTH = width();
 
-  private static final Map<String, String> EXACT =
-      Map.ofEntries(
-          Map.entry("dadd", "ADD"),
-          Map.entry("dsub", "SUB"),
-          Map.entry("dmul", "MUL"),
-          Map.entry("scale", "MUL"),
-          Map.entry("ddiv", "DIV"),
-          Map.entry("dneg", "NEG"),
-          Map.entry("abs", "ABS"),
-          Map.entry("min", "MIN"),
-          Map.entry("max", "MAX"),
-          Map.entry("sqrt", "SQRT"),
-          Map.entry("fma", "FMA"),
-          Map.entry("dlt", "LT"),
-          Map.entry("dle", "LE"),
-          Map.entry("deq", "EQ"));
-
-  /**
-   * The functions that the JDK's native vector library has. The API would compute any other, such
-   * as pow, lane by lane in objects on the heap.
-   */
-  private static final Set<String> TRANSCENDENTAL =
-      hasMathLibrary()
-          ? Set.of(
-              "exp", "expm1", "log", "log10", "log1p", "sin", "cos", "tan", "asin", "acos", "atan",
-              "atan2", "sinh", "cosh", "tanh", "cbrt", "hypot")
-          : Set.of();
+  /** Whether {@link Math#fma} is known to be one instruction: on ARM, and on x86 with AVX2. */
+  static final boolean FUSES =
+      WIDTH > 0
+          && (System.getProperty("os.arch").equals("aarch64")
+              || lanes("LongVector") * Long.SIZE >= 256);
 
   private Vectors() {}
 
@@ -61,52 +31,48 @@ final class Vectors {
       return 0;
     }
     Vectors.class.getModule().addReads(module.get());
-    try {
-      Object species =
-          Class.forName(PACKAGE + ".DoubleVector").getField("SPECIES_PREFERRED").get(null);
-      return (Integer)
-          Class.forName(PACKAGE + ".VectorSpecies").getMethod("length").invoke(species);
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError("the Vector API is not that of JDK 25", e);
-    }
+    int width = lanes("DoubleVector");
+    return width > 1 && width <= Lane.MARGIN ? width : 0;
   }
 
-  private static boolean hasMathLibrary() {
-    Path home = Path.of(System.getProperty("java.home"));
-    return Stream.of("lib", "bin")
-        .anyMatch(folder -> Files.exists(home.resolve(folder, System.mapLibraryName("jsvml"))));
+  private static int lanes(String vector) {
+    try {
+      Object species = load(vector).getField("SPECIES_PREFERRED").get(null);
+      return (Integer) load("VectorSpecies").getMethod("length").invoke(species);
+    } catch (ReflectiveOperationException e) {
+      throw unknown(e);
+    }
   }
 
   static ClassDesc type(String name) {
     return ClassDesc.of(PACKAGE, name);
   }
 
-  /** Whether a value other than a load has a vector form. */
-  static boolean computes(Node node) {
-    return node.op == Op.DECIDE
-        || (node.op == Op.SELECT && node.type == TypeKind.DOUBLE)
-        || (node.op == Op.APPLY && EXACT.containsKey(node.primitive().name()))
-        || isTranscendental(node);
-  }
-
-  static boolean isTranscendental(Node node) {
-    return node.op == Op.APPLY && TRANSCENDENTAL.contains(node.primitive().name());
-  }
-
-  /** The name of the constant of {@code VectorOperators} for a primitive. */
-  static String operator(String primitive) {
-    return EXACT.getOrDefault(primitive, primitive.toUpperCase(Locale.ROOT));
-  }
-
   static ClassDesc operatorType(String operator) {
     try {
-      return Class.forName(PACKAGE + ".VectorOperators")
-          .getField(operator)
-          .getType()
-          .describeConstable()
-          .orElseThrow();
+      return Emitter.describe(load("VectorOperators").getField(operator).getType());
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError("the Vector API is not that of JDK 25", e);
+      throw unknown(e);
     }
+  }
+
+  /** The shuffle that moves each lane one up, and the last one to the front. */
+  static Object rotation() {
+    try {
+      Object species = load("DoubleVector").getField("SPECIES_PREFERRED").get(null);
+      return load("VectorSpecies")
+          .getMethod("iotaShuffle", int.class, int.class, boolean.class)
+          .invoke(species, WIDTH - 1, 1, true);
+    } catch (ReflectiveOperationException e) {
+      throw unknown(e);
+    }
+  }
+
+  private static Class<?> load(String name) throws ClassNotFoundException {
+    return Class.forName(PACKAGE + "." + name);
+  }
+
+  private static LinkageError unknown(ReflectiveOperationException cause) {
+    return new LinkageError("the Vector API is not that of JDK 25", cause);
   }
 }

@@ -11,9 +11,10 @@ import org.jspecify.annotations.Nullable;
 /** What one thread's kernels reuse from call to call. */
 public final class Workspace {
   private static final int MOST_REACHES = 512;
-  private static final int CACHE_LINE = 64;
 
+  final Tier tier = Tier.configured();
   final Snapshots snapshots = new Snapshots();
+  private double[][] registers = {};
 
   private final SequencedMap<List<Object>, Reach> reaches = new LinkedHashMap<>();
   private MemorySegment scratch = MemorySegment.NULL;
@@ -38,9 +39,17 @@ public final class Workspace {
   long scratch(int rows) {
     long bytes = (long) rows * Lane.ROW * Double.BYTES;
     if (bytes > scratch.byteSize()) {
-      scratch = Arena.ofAuto().allocate(2 * bytes, CACHE_LINE);
+      scratch = Arena.ofAuto().allocate(2 * bytes, Lane.ALIGNMENT);
     }
     return scratch.address();
+  }
+
+  /** At least this many registers of the {@link Interpreter}. */
+  double[][] registers(int count) {
+    if (count > registers.length) {
+      registers = new double[count][Interpreter.CHUNK];
+    }
+    return registers;
   }
 
   Inspector inspector(Reach reach) {

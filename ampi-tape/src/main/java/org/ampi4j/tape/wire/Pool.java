@@ -20,6 +20,9 @@ public final class Pool {
   private static final long LARGE = 1 << 16;
   private static final int CACHE_LINE = 64;
 
+  /** Unused bytes after every block, since a kernel's last vectors reach past its end. */
+  private static final int SLACK = 128;
+
   /** Memory of one size class; a large piece has an arena to itself, so that it can be freed. */
   record Piece(MemorySegment memory, int sizeClass, @Nullable Arena arena) {}
 
@@ -61,7 +64,8 @@ public final class Pool {
       freeIdle();
     }
     Arena own = bytes < LARGE ? null : Arena.ofShared();
-    MemorySegment memory = (own == null ? small : own).allocate(bytes, CACHE_LINE);
+    MemorySegment memory =
+        (own == null ? small : own).allocate(bytes + SLACK, CACHE_LINE).asSlice(0, bytes);
     if (own != null) {
       large.add(own);
     }

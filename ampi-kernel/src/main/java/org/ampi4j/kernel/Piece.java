@@ -1,0 +1,18 @@
+package org.ampi4j.kernel;
+
+/** What a vectorial stage needs to know of the piece of a row that it runs on. */
+class Piece {
+  final Workspace workspace;
+
+  /** The address of each base of a {@link Lane}, at the start of the piece. */
+  final long[] bases;
+
+  /** The numbers, and the conditions as 1 or 0, that are the same throughout the row. */
+  final double[] uniforms;
+
+  Piece(Workspace workspace, Lanes lanes) {
+    this.workspace = workspace;
+    bases = new long[1 + lanes.bases.size()];
+    uniforms = new double[lanes.uniforms.size()];
+  }
+}
