@@ -9,14 +9,19 @@ import org.jspecify.annotations.Nullable;
  * transfer is complete; they may be empty or longer than 2 GiB.
  */
 public interface Link {
+  /** Makes a receive or probe match every sender. */
   int ANY_SOURCE = -1;
+
+  /** Makes a receive or probe match every tag. */
   int ANY_TAG = -1;
 
   /** The largest tag that every transport accepts. */
   int MAX_TAG = (1 << 23) - 1;
 
+  /** The caller's number among the members, from 0. */
   int rank();
 
+  /** The number of members. */
   int size();
 
   /** Starts a send. A synchronous one completes only after a receive has matched it. */

@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Ranks that are the processes of an MPI job. The library is the one that the system property
  * {@code ampi.mpi.library} or the variable {@code AMPI_MPI_LIBRARY} names, or else is searched for.
+ * {@code ampi.timeout} or {@code AMPI_TIMEOUT} limits each wait, in seconds.
  */
 public final class NativeMpi {
   private static @Nullable NativeJob job;

@@ -112,6 +112,26 @@ class LauncherTest {
   }
 
   @Test
+  void aKilledRankIsNamed() throws IOException {
+    Files.writeString(
+        folder.resolve("Killed.java"),
+        """
+        void main() {
+          org.ampi4j.Ampi.run(world -> {
+            if (world.rank() == 1) {
+              new ProcessBuilder("sh", "-c", "kill -9 " + ProcessHandle.current().pid()).start();
+              Thread.sleep(60_000);
+            }
+            world.barrier();
+          });
+        }
+        """);
+    Outcome run = ampi("run", "--mpi", "Killed.java").run();
+    assertThat(run.exitCode()).isNotZero();
+    assertThat(run.err()).contains("rank 1: killed by signal 9").doesNotContain("rank 0: killed");
+  }
+
+  @Test
   void examplesAreListed() {
     assertThat(ampi("example").run().assertSucceeded().out()).contains("tsunami", "lattice");
   }
