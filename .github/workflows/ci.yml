@@ -19,4 +19,7 @@ jobs:
           distribution: temurin
           java-version: 25
           cache: maven
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run

@@ -98,6 +98,11 @@ final class NativeEndpoint implements Endpoint {
   void block(Runnable call, Supplier<String> waitingFor) {
     // A flush that has nothing to wait for would not let a rank that polls with it serve others.
     serveOthers();
+    watch(call, waitingFor);
+  }
+
+  /** Runs a call of MPI under the timeout. */
+  void watch(Runnable call, Supplier<String> waitingFor) {
     if (timeout == null) {
       call.run();
     } else {

@@ -3,6 +3,7 @@ package org.ampi4j.transport;
 import static org.ampi4j.transport.Mpi.BLOCK_BYTES;
 
 import java.lang.foreign.MemorySegment;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Supplier;
 import org.ampi4j.types.Primitive;
 
@@ -67,28 +68,22 @@ final class NativeExposure implements Exposure {
 
   @Override
   public void get(MemorySegment into, int target, long address) {
-    long window = window();
-    for (long at = 0; at < into.byteSize(); at += BLOCK_BYTES) {
-      WindowCalls.get(block(into, at), target, address + at, window);
-    }
+    start(into, target, (block, at) -> WindowCalls.get(block, target, address + at, handle));
   }
 
   @Override
   public void put(MemorySegment data, int target, long address) {
-    long window = window();
-    for (long at = 0; at < data.byteSize(); at += BLOCK_BYTES) {
-      WindowCalls.put(block(data, at), target, address + at, window);
-    }
+    start(data, target, (block, at) -> WindowCalls.put(block, target, address + at, handle));
   }
 
   @Override
   public void accumulate(
       MemorySegment data, Primitive type, Accumulation op, int target, long address) {
     Accumulation.checkType(type);
-    long window = window();
-    for (long at = 0; at < data.byteSize() && op != Accumulation.NO_OP; at += BLOCK_BYTES) {
-      WindowCalls.accumulate(block(data, at), type, op, target, address + at, window);
-    }
+    start(
+        op == Accumulation.NO_OP ? MemorySegment.NULL : data,
+        target,
+        (block, at) -> WindowCalls.accumulate(block, type, op, target, address + at, handle));
   }
 
   @Override
@@ -100,15 +95,30 @@ final class NativeExposure implements Exposure {
       int target,
       long address) {
     Accumulation.checkType(type);
-    long window = window();
-    for (long at = 0; at < old.byteSize(); at += BLOCK_BYTES) {
-      MemorySegment operands = op == Accumulation.NO_OP ? MemorySegment.NULL : block(data, at);
-      WindowCalls.getAccumulate(operands, block(old, at), type, op, target, address + at, window);
-    }
+    start(
+        old,
+        target,
+        (block, at) -> {
+          MemorySegment operands =
+              op == Accumulation.NO_OP ? MemorySegment.NULL : data.asSlice(at, block.byteSize());
+          WindowCalls.getAccumulate(operands, block, type, op, target, address + at, handle);
+        });
   }
 
-  private static MemorySegment block(MemorySegment memory, long at) {
-    return memory.asSlice(at, Math.min(BLOCK_BYTES, memory.byteSize() - at));
+  /** Starts an access for each block of memory, with its offset. In Open MPI 5 even that blocks. */
+  private void start(MemorySegment memory, int target, ObjLongConsumer<MemorySegment> access) {
+    window();
+    endpoint.watch(
+        () -> {
+          for (long at = 0; at < memory.byteSize(); at += BLOCK_BYTES) {
+            access.accept(memory.asSlice(at, Math.min(BLOCK_BYTES, memory.byteSize() - at)), at);
+          }
+        },
+        accessesTo(target));
+  }
+
+  private static Supplier<String> accessesTo(int target) {
+    return () -> "one-sided accesses to rank " + target;
   }
 
   @Override
@@ -116,7 +126,12 @@ final class NativeExposure implements Exposure {
     Accumulation.checkWord(type);
     Accumulation.setWord(type, swapValue, 0, value);
     Accumulation.setWord(type, swapExpected, 0, expected);
-    WindowCalls.compareAndSwap(swapValue, swapExpected, swapOld, type, target, address, window());
+    start(
+        swapOld,
+        target,
+        (old, _) ->
+            WindowCalls.compareAndSwap(
+                swapValue, swapExpected, old, type, target, address, handle));
     flush(target);
     return Accumulation.word(type, swapOld, 0);
   }
@@ -124,8 +139,7 @@ final class NativeExposure implements Exposure {
   @Override
   public void flush(int target) {
     long window = window();
-    endpoint.block(
-        () -> WindowCalls.flush(target, window), () -> "one-sided accesses to rank " + target);
+    endpoint.block(() -> WindowCalls.flush(target, window), accessesTo(target));
   }
 
   @Override

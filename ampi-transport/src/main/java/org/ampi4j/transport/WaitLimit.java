@@ -5,12 +5,10 @@ import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.ampi4j.types.AmpiException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Ends an MPI job in which one wait has lasted too long. The rank that runs out of time asks all
@@ -18,16 +16,20 @@ import org.ampi4j.types.AmpiException;
  */
 final class WaitLimit {
   private static final Duration TIME_TO_ANSWER = Duration.ofSeconds(1);
+  private static final Duration WATCH_PERIOD = Duration.ofMillis(100);
+
+  private record Call(long startNanos, Supplier<String> waitingFor) {}
 
   private final Duration limit;
   private final Link alarm;
-  private final ScheduledThreadPoolExecutor timer =
-      new ScheduledThreadPoolExecutor(1, Thread.ofPlatform().name("MPI timer").daemon().factory());
+
+  /** The call of MPI that the rank is in, if that may block. */
+  private volatile @Nullable Call current;
 
   WaitLimit(Duration limit, Link alarm) {
     this.limit = limit;
     this.alarm = alarm;
-    timer.setRemoveOnCancelPolicy(true);
+    Thread.ofPlatform().name("MPI timeout").daemon().start(this::keepWatch);
   }
 
   /** The limit that the user has set, if any. */
@@ -70,18 +72,26 @@ final class WaitLimit {
     }
   }
 
-  /** Runs a call that blocks inside MPI. No other thread may enter MPI, so the timer just exits. */
+  /** Runs a call that may block inside MPI. */
   void watch(Runnable call, Supplier<String> waitingFor) {
-    Runnable giveUp =
-        () -> {
-          Abort.say(expired(waitingFor));
-          Abort.process(TIME_TO_ANSWER);
-        };
-    Future<?> deadline = timer.schedule(giveUp, limit.toNanos(), TimeUnit.NANOSECONDS);
+    current = new Call(System.nanoTime(), waitingFor);
     try {
       call.run();
     } finally {
-      deadline.cancel(false);
+      current = null;
+    }
+  }
+
+  /** No second thread may enter MPI to ask the others or to abort, so this one just exits. */
+  private void keepWatch() {
+    while (true) {
+      Abort.pause(WATCH_PERIOD);
+      long now = System.nanoTime();
+      Call call = current;
+      if (call != null && now - call.startNanos > limit.toNanos()) {
+        Abort.say(expired(call.waitingFor));
+        Abort.process(TIME_TO_ANSWER);
+      }
     }
   }
 

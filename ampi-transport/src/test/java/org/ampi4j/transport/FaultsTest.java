@@ -130,7 +130,7 @@ class FaultsTest {
   }
 
   @Test
-  void theTimeoutCoversAFlush() {
+  void theTimeoutCoversOneSidedAccess() {
     Map<String, String> environment = new HashMap<>(MpiSuiteTest.TCP);
     environment.put("AMPI_TIMEOUT", "3");
     assertThat(failure(Fault.UNSERVED_ACCESS, environment))
