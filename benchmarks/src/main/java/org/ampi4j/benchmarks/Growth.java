@@ -9,6 +9,7 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -122,17 +123,21 @@ final class Growth implements Workload {
         .add(name + "HeapRatio", rounded((double) large.heapBytes / small.heapBytes));
   }
 
+  /** Waiting for another rank allocates too, so the heap counts in the run that waited least. */
   private Cost cost(Comm world, Problem problem) {
     double[] gradient = new double[problem.x().length];
-    double ms =
-        timing.medianMs(
-            world, () -> Derivatives.gradient(world, problem.f(), problem.x(), gradient));
     var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    long before = threads.getCurrentThreadAllocatedBytes();
-    long tape =
-        Derivatives.gradient(world, problem.f(), problem.x(), gradient).statistics().bytes();
-    long heap = threads.getCurrentThreadAllocatedBytes() - before;
-    return new Cost(ms, world.allReduce(tape, Op.SUM), world.allReduce(heap, Op.SUM));
+    var tape = new AtomicLong();
+    var heap = new AtomicLong(Long.MAX_VALUE);
+    Runnable once =
+        () -> {
+          long before = threads.getCurrentThreadAllocatedBytes();
+          tape.set(
+              Derivatives.gradient(world, problem.f(), problem.x(), gradient).statistics().bytes());
+          heap.accumulateAndGet(threads.getCurrentThreadAllocatedBytes() - before, Math::min);
+        };
+    double ms = timing.medianMs(world, once);
+    return new Cost(ms, world.allReduce(tape.get(), Op.SUM), world.allReduce(heap.get(), Op.MIN));
   }
 
   /** Resident memory after 1,000 gradients to warm up, and after 1,000 more. */
