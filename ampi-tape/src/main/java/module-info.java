@@ -23,6 +23,10 @@ module org.ampi4j.tape {
       org.ampi4j.tangent,
       org.ampi4j.tool,
       org.ampi4j;
+  exports org.ampi4j.tape.window to
+      org.ampi4j.tool,
+      org.ampi4j.forward,
+      org.ampi4j;
   exports org.ampi4j.tape.wire to
       org.ampi4j.forward,
       org.ampi4j.reverse,

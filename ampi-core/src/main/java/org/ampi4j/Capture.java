@@ -12,9 +12,8 @@ final class Capture {
   record Numbers(Block values, @Nullable Block tangents) {
     static Numbers of(Contents contents, boolean withTangents) {
       return new Numbers(
-              contents.values().block(),
-              withTangents && contents.isActive() ? contents.tangents().block() : null)
-          .retain();
+          contents.values().hold(),
+          withTangents && contents.isActive() ? contents.tangents().hold() : null);
     }
 
     Numbers retain() {

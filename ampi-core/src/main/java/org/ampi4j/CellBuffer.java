@@ -73,6 +73,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   @Override
   public void pack(MemorySegment to) {
     for (int part = 0; part < parts.size(); part++) {
+      contents(part).touch(strip(part, numbers()), false);
       MemorySegment values = contents(part).values().read(0);
       if (single) {
         strip(part, numbers()).readFloats(values, to);
@@ -91,6 +92,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
       if (cells.count() == 0) {
         continue;
       }
+      contents(part).touch(cells, true);
       if (single) {
         cells.writeFloats(from, contents(part).values().write(0));
       } else if (!inPlace) {
@@ -113,7 +115,11 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   }
 
   private boolean isDirect() {
-    return !single && parts.size() == 1 && count > 0 && parts.getFirst().layout.isContiguous();
+    return !single
+        && parts.size() == 1
+        && count > 0
+        && parts.getFirst().layout.isContiguous()
+        && !contents(0).isWatched();
   }
 
   private MemorySegment within(MemorySegment values) {
@@ -143,18 +149,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   public void footprint(Footprint to) {
     for (int part = 0; part < parts.size(); part++) {
       Storage storage = parts.get(part).storage;
-      Strip cells = strip(part, numbers());
-      cells
-          .layout()
-          .forEachRun(
-              cells.first(),
-              cells.count(),
-              (cell, stride, length, _) -> {
-                int run = stride == 1 ? length : 1;
-                for (long i = 0; i < length; i += run) {
-                  to.covers(storage, cell + i * stride, cell + i * stride + run);
-                }
-              });
+      strip(part, numbers()).forEachInterval((from, end) -> to.covers(storage, from, end));
     }
   }
 

@@ -129,6 +129,7 @@ final class Checkpoints {
     tape.borrow(last.bytes() + state.otherBytes());
     state.surroundings.seal();
     state.commit();
+    rank.rank.windows().meet(comm, "end of a TimeLoop");
     tape.external(() -> state.preserving(this::reverse));
     return state.results();
   }

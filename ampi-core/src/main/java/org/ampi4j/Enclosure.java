@@ -57,6 +57,7 @@ final class Enclosure implements AutoCloseable {
     state.enclosure = this;
     state.journal = null;
     state.mode = recorded ? new Forward(exchange, recording()) : exchange;
+    state.rank.windows().enter(state.mode);
   }
 
   static Exchange exchange(int tangents, @Nullable Ledger ledger) {
@@ -124,6 +125,7 @@ final class Enclosure implements AutoCloseable {
       return;
     }
     left = true;
+    state.rank.windows().leave();
     covers.forEach(cover -> lift(cover.capture, cover.lift.get()));
     state.evaluation = outerEvaluation;
     state.enclosure = outerEnclosure;

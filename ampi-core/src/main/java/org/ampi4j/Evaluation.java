@@ -6,6 +6,7 @@ import java.util.LinkedHashSet;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.Recording;
 import org.ampi4j.core.Strip;
@@ -93,6 +94,17 @@ final class Evaluation {
       recording.endPause();
     }
     update();
+  }
+
+  /** Makes something as if there were no pause. It must compute nothing. */
+  <T> T unpaused(Supplier<T> maker) {
+    int before = pauses;
+    pauses = 0;
+    try {
+      return maker.get();
+    } finally {
+      pauses = before;
+    }
   }
 
   void adopt(Storage storage) {

@@ -1,6 +1,7 @@
 package org.ampi4j;
 
 import java.lang.reflect.Array;
+import java.util.Arrays;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -77,6 +78,10 @@ final class Fields {
         received[k] = received[k] == null ? get(k) : received[k];
       }
       Array.set(array, element, shape.join(received, first));
+      Arrays.fill(received, first, first + split.length, null);
     }
+    splitElement = -1;
+    from = Integer.MAX_VALUE;
+    to = 0;
   }
 }

@@ -131,6 +131,11 @@ final class Invocation {
   }
 
   private Operation committing(Operation operation) {
-    return objects.isEmpty() ? operation : operation.then(_ -> objects.forEach(Fields::commit));
+    return objects.isEmpty() ? operation : operation.then(_ -> commit());
+  }
+
+  /** Puts the objects that were received into their arrays. */
+  void commit() {
+    objects.forEach(Fields::commit);
   }
 }

@@ -103,6 +103,12 @@ final class KernelCall {
 
   private void run() {
     launch.requireIndependent(binding(0));
+    for (int k = 0; k < operands.size(); k++) {
+      if (operands.get(k).contents.isWatched()) {
+        operands.get(k).touch(launch.surelyTouched(k, false), false);
+        operands.get(k).touch(launch.surelyTouched(k, true), true);
+      }
+    }
     Evaluation evaluation = state.differentiating();
     for (int k = 0; k < operands.size() && !active.isEmpty(); k++) {
       results.set(

@@ -52,6 +52,11 @@ final class KernelOperand {
     return part;
   }
 
+  /** Tells the windows on the array of the kernel's reads or writes. */
+  void touch(List<Box> boxes, boolean write) {
+    boxes.forEach(box -> contents.touch(Strip.of(part(box)), write));
+  }
+
   /** Has the tape hold a footprint of the values or tangents as they are now. */
   KernelView keep(Plane plane, Box footprint, Recording tape) {
     Planes planes = planes(plane);

@@ -64,9 +64,12 @@ final class KernelVocabulary implements Vocabulary {
     return strides;
   }
 
-  /** Whether a message may arrive in the storage at any time, so that it must stay where it is. */
+  /**
+   * Whether a message or a put may arrive in the storage at any time, so that it must stay where it
+   * is.
+   */
   static boolean isPinned(Storage storage) {
-    return storage.owner.rank.claims().touches(storage);
+    return storage.owner.rank.claims().touches(storage) || storage.contents().isWatched();
   }
 
   @Override

@@ -9,9 +9,11 @@ import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.ampi4j.core.Recording;
 import org.ampi4j.core.Snapshot;
 import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
@@ -29,9 +31,18 @@ final class LoopState {
 
   /** What the user has named. */
   record Named(
-      List<RealArray> state, List<Real[]> numbers, List<Passive> passive, List<RealArray> scratch) {
+      List<RealArray> state,
+      List<Real[]> numbers,
+      List<Passive> passive,
+      List<RealArray> scratch,
+      List<Window> windows) {
     Named() {
-      this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+      this(
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>(),
+          new ArrayList<>());
     }
   }
 
@@ -40,6 +51,7 @@ final class LoopState {
   private final Evaluation evaluation;
   private final Pool pool;
   private final List<Passive> passive;
+  private final List<StandIn> standIns;
 
   /** Between steps, arrays of Real live in cells. */
   private final IdentityHashMap<Real[], RealArray> mirrors = new IdentityHashMap<>();
@@ -62,6 +74,9 @@ final class LoopState {
     named.state().forEach(array -> carried.add(changing(array)));
     named.scratch().forEach(array -> scratch.add(changing(array)));
     scratch.removeAll(carried);
+    Recording tape = Objects.requireNonNull(evaluation.recording);
+    standIns =
+        named.windows().stream().distinct().map(window -> new StandIn(window, tape)).toList();
   }
 
   private Capture changing(RealArray array) {
@@ -73,11 +88,17 @@ final class LoopState {
   /** Runs a step inside an enclosure, and adds its term to the total. */
   void step(Supplier<Real> step) {
     mirrors.forEach(LoopState::load);
-    Real term = step.get();
+    Real term = within(0, step);
     mirrors.forEach(
         (numbers, cells) ->
             IntStream.range(0, numbers.length).forEach(i -> cells.set(i, numbers[i])));
     total.set(0, total.get(0).add(term));
+  }
+
+  private Real within(int window, Supplier<Real> step) {
+    return window == standIns.size()
+        ? step.get()
+        : standIns.get(window).during(() -> within(window + 1, step));
   }
 
   private static void load(Real[] numbers, RealArray cells) {

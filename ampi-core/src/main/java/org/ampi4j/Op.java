@@ -49,6 +49,12 @@ public final class Op {
   /** Bitwise exclusive or, of integers. */
   public static final Op BXOR = new Op(Reduction.BXOR);
 
+  /** For {@link Window#accumulate(Object, int, long, Op)}: the new element, in place of the old. */
+  public static final Op REPLACE = new Op(Reduction.REPLACE);
+
+  /** For {@link Window#fetchAndOp}: the old element, which makes an atomic read. */
+  public static final Op NO_OP = new Op(Reduction.NO_OP);
+
   final Reduction reduction;
 
   private Op(Reduction reduction) {

@@ -11,6 +11,7 @@ import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Mode;
 import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.tape.record.Ledger;
+import org.ampi4j.tape.window.Regime;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Exchange;
 
@@ -43,6 +44,12 @@ final class Pass implements AutoCloseable {
     scope.retain();
     state.evaluation = evaluation;
     state.mode = mode;
+    try {
+      state.rank.windows().begin(Regime.of(scope, mode));
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
   }
 
   static Pass plain(Comm comm, String call) {
@@ -90,6 +97,7 @@ final class Pass implements AutoCloseable {
     if (mode instanceof Shadowed shadowed) {
       shadowed.finish();
     }
+    state.rank.windows().meet(scope, "end of an evaluation");
     return ledger.check(scope, mode.exchange());
   }
 
@@ -102,6 +110,7 @@ final class Pass implements AutoCloseable {
     try {
       recording().reverse(lanes, sweep::reverse);
       sweep.finish();
+      state.rank.windows().meet(scope, "end of a sweep");
     } finally {
       state.sweep = null;
       evaluation.resume();
@@ -116,10 +125,14 @@ final class Pass implements AutoCloseable {
 
   @Override
   public void close() {
-    mode.exchange().close();
-    state.evaluation = null;
-    state.mode = state.rank.plain();
-    evaluation.end();
-    scope.release();
+    try {
+      state.rank.windows().end();
+    } finally {
+      mode.exchange().close();
+      state.evaluation = null;
+      state.mode = state.rank.plain();
+      evaluation.end();
+      scope.release();
+    }
   }
 }

@@ -107,6 +107,7 @@ public final class RealArray {
 
   Real load(int cell) {
     Contents contents = storage.contents();
+    contents.touch(cell, cell + 1, false);
     double value = contents.values().read(0).getAtIndex(JAVA_DOUBLE, cell);
     Evaluation evaluation = contents.isActive() ? storage.owner.differentiating() : null;
     return evaluation == null ? Real.of(value) : evaluation.load(contents, cell, value);
@@ -117,6 +118,7 @@ public final class RealArray {
     Real value = number.current();
     Evaluation evaluation = storage.owner.evaluation;
     var _ = value.isConstantIn(evaluation);
+    contents.touch(cell, cell + 1, true);
     contents.values().write(0).setAtIndex(JAVA_DOUBLE, cell, value.getReal());
     if (evaluation != null && evaluation.isDifferentiating()) {
       evaluation.store(contents, cell, value);
@@ -127,6 +129,7 @@ public final class RealArray {
 
   /** Cuts the derivatives of cells to which constants were written. */
   void overwritten(Strip cells) {
+    storage.contents().touch(cells, true);
     Evaluation evaluation = storage.owner.evaluation;
     if (evaluation != null) {
       evaluation.overwritten(storage.contents(), cells);

@@ -102,6 +102,10 @@ final class Storage {
       throw new IllegalStateException(
           call + ": an open request receives into this array; wait for it first");
     }
+    if (owner.rank.windows().exposed().touches(this) || current.isWatched()) {
+      throw new IllegalStateException(
+          call + ": a window exposes this array; free or detach it first");
+    }
     return current;
   }
 }

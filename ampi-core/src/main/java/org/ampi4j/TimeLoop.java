@@ -82,15 +82,23 @@ public final class TimeLoop {
 
   /**
    * Adds to what steps pass on to each other: a {@link RealArray}, {@link FloatArray} or {@link
-   * ComplexArray}, of which a view stands for the whole, an array of {@link Real}, or an array of
-   * primitive numbers. Off-heap arrays that steps change count as state even if they are not named,
-   * except under a budget of {@link #memory}.
+   * ComplexArray}, of which a view stands for the whole, an array of {@link Real}, an array of
+   * primitive numbers, or a {@link Window} or {@link Segments} on such arrays that steps use.
+   * Off-heap arrays that steps change count as state even if they are not named, except under a
+   * budget of {@link #memory}.
    */
   public TimeLoop state(Object array) {
     switch (array) {
       case RealArray cells -> arrays.state().add(cells);
       case FloatArray floats -> arrays.state().add(floats.cells);
       case ComplexArray complex -> arrays.state().addAll(List.of(complex.re(), complex.im()));
+      case Window window -> {
+        arrays.windows().add(window);
+        if (window.memory != null) {
+          var _ = state(window.memory);
+        }
+      }
+      case Segments space -> space.windows().forEach(this::state);
       case Real[] numbers -> arrays.numbers().add(numbers);
       case double[] values -> passive(MemorySegment.ofArray(values), true);
       case float[] values -> passive(MemorySegment.ofArray(values), false);

@@ -1,5 +1,7 @@
 package org.ampi4j.core;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
 import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
@@ -10,11 +12,17 @@ import org.jspecify.annotations.Nullable;
  * swapping two arrays' contents needs no record, and a record outlives the release of the values.
  */
 public final class Contents {
+  /** Hears of the program's reads and writes of cells that a window exposes. */
+  public interface Watcher {
+    void touched(int from, int to, boolean write);
+  }
+
   private final Pool pool;
   private final int cells;
   private final Planes values;
   private @Nullable Planes tangents;
   private @Nullable Planes adjoints;
+  private @Nullable List<Watcher> watchers;
   private int index = -1;
 
   public Contents(Pool pool, int cells, boolean zeroed) {
@@ -36,6 +44,36 @@ public final class Contents {
 
   public Planes values() {
     return values;
+  }
+
+  public void watch(Watcher watcher) {
+    watchers = watchers == null ? new ArrayList<>() : watchers;
+    watchers.add(watcher);
+  }
+
+  public void unwatch(Watcher watcher) {
+    if (watchers != null && watchers.remove(watcher) && watchers.isEmpty()) {
+      watchers = null;
+    }
+  }
+
+  /** Whether a window exposes some of it in place. */
+  public boolean isWatched() {
+    return watchers != null;
+  }
+
+  /** Tells the watchers of an access to the cells {@code from} up to {@code to}. */
+  public void touch(int from, int to, boolean write) {
+    for (int k = 0; watchers != null && k < watchers.size(); k++) {
+      watchers.get(k).touched(from, to, write);
+    }
+  }
+
+  /** Tells the watchers of an access to some cells. */
+  public void touch(Strip cells, boolean write) {
+    if (watchers != null) {
+      cells.forEachInterval((from, to) -> touch(from, to, write));
+    }
   }
 
   /** Whether anything with a derivative was written in the current evaluation. */

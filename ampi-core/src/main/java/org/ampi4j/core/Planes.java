@@ -14,6 +14,8 @@ public final class Planes {
   private final long planeBytes;
   private final int lanes;
   private Block block;
+  private int pins;
+  private boolean released;
 
   /** Planes of zeros or, unless {@code zeroed}, of arbitrary contents. */
   public Planes(Pool pool, int cells, int lanes, boolean zeroed) {
@@ -31,15 +33,41 @@ public final class Planes {
     planeBytes = (long) cells * Double.BYTES;
   }
 
-  /** The present block. Whoever retains it keeps these numbers, and the next writer moves on. */
   public Block block() {
     return block;
   }
 
+  /** A hold on the numbers as they are now. The next writer moves on, unless they are pinned. */
+  public Block hold() {
+    if (pins == 0) {
+      return block.retain();
+    }
+    Block copy = pool.take(planeBytes * lanes);
+    copy.memory().copyFrom(block.memory());
+    return copy;
+  }
+
+  /** Keeps the planes alive, and in a block of their own, until {@link #unpin}. */
+  public void pin() {
+    var _ = write(0);
+    pins++;
+  }
+
+  public void unpin() {
+    if (--pins == 0 && released) {
+      block.release();
+    }
+  }
+
   /** Takes over a hold on a block, in place of the present one. */
   public void replace(Block other) {
-    block.release();
-    block = other;
+    if (pins > 0) {
+      block.memory().copyFrom(other.memory());
+      other.release();
+    } else {
+      block.release();
+      block = other;
+    }
   }
 
   public int lanes() {
@@ -67,6 +95,11 @@ public final class Planes {
 
   /** Has {@code tape} hold all planes as they are now, and gives their memory. */
   public MemorySegment freeze(Recorder tape) {
+    if (pins > 0) {
+      Block copy = tape.keep(hold());
+      copy.release();
+      return copy.memory();
+    }
     if (!block.isShared()) {
       tape.keep(block);
     }
@@ -82,6 +115,9 @@ public final class Planes {
   }
 
   public void release() {
-    block.release();
+    released = true;
+    if (pins == 0) {
+      block.release();
+    }
   }
 }

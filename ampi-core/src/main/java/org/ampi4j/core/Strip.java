@@ -125,4 +125,22 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
           }
         });
   }
+
+  /** Takes the cells {@code from} up to {@code to}. */
+  @FunctionalInterface
+  public interface IntervalVisitor {
+    void visit(int from, int to);
+  }
+
+  public void forEachInterval(IntervalVisitor visitor) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, _) -> {
+          int run = stride == 1 ? length : 1;
+          for (int i = 0; i < length; i += run) {
+            visitor.visit(cell + i * stride, cell + i * stride + run);
+          }
+        });
+  }
 }

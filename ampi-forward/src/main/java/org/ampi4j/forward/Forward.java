@@ -8,6 +8,7 @@ import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.tape.Send;
 import org.ampi4j.tape.record.Recorder;
 import org.ampi4j.tape.schedule.Collective;
+import org.ampi4j.tape.window.AccessRecorder;
 import org.ampi4j.tape.wire.Exchange;
 
 /**
@@ -28,6 +29,11 @@ public record Forward(Exchange exchange, Recorder tape) implements Mode {
   @Override
   public Operation start(Collective collective) {
     return ForwardCollectives.start(collective, exchange, tape);
+  }
+
+  @Override
+  public AccessRecorder accesses() {
+    return new ForwardWindows(tape);
   }
 
   static ReverseBuffer recordable(Buffer buffer) {

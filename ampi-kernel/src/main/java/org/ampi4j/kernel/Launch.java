@@ -81,6 +81,11 @@ public final class Launch {
     return trace.written.get(array);
   }
 
+  /** Boxes of an array's indices of which every cell is sure to be written, or to be read. */
+  public List<Box> surelyTouched(int array, boolean written) {
+    return reach.surelyTouched(array, written);
+  }
+
   /** A box of an array's indices outside which no sweep touches it. */
   public Box footprint(int array) {
     return reach.footprint(array);

@@ -193,7 +193,7 @@ final class Reach {
     Box filled = null;
     for (Access access : trace.accesses) {
       if (access.array == array && access.writes()) {
-        if (filled != null || !fillsBox(access)) {
+        if (filled != null || access.kind != Op.PUT || !fillsBox(access)) {
           return null;
         }
         filled = reached(access);
@@ -202,9 +202,17 @@ final class Reach {
     return filled;
   }
 
+  /** Boxes of an array's indices of which every cell is sure to be written, or to be read. */
+  List<Box> surelyTouched(int array, boolean written) {
+    return trace.accesses.stream()
+        .filter(access -> access.array == array && access.writes() == written && fillsBox(access))
+        .map(this::reached)
+        .toList();
+  }
+
   private boolean fillsBox(Access access) {
     long[][] indices = forms(access);
-    if (indices == null || access.kind != Op.PUT || !access.certain) {
+    if (indices == null || !access.certain) {
       return false;
     }
     BitSet used = new BitSet();

@@ -48,6 +48,7 @@ public final class Reverse {
       case Call.SendStarted sent -> ReverseMessages.reverse(sent, this);
       case Call.CollectiveCompleted completed -> ReverseCollectives.reverse(completed, this);
       case Call.CollectiveStarted started -> ReverseCollectives.reverse(started, this);
+      case Call.Updated updated -> ReverseWindows.reverse(updated, this);
       case Call.External external -> external.reverse().run();
     }
   }

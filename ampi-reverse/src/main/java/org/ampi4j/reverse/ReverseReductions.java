@@ -31,19 +31,26 @@ final class ReverseReductions {
     Operands at = new Operands(result.type(), result.count(), left, right);
     Block leftBar = adjoints.room(result);
     Block rightBar = adjoints.room(result);
-    long n = result.actives();
+    adjoint(op, at, resultBar, leftBar, rightBar, sweep);
+    resultBar.release();
+    adjoints.add(step.left(), leftBar);
+    adjoints.add(step.right(), rightBar);
+  }
+
+  /** Sets the operands' adjoints in all lanes. At second order, tangents follow their values. */
+  static void adjoint(
+      Reduction op, Operands at, Block resultBar, Block leftBar, Block rightBar, Reverse sweep) {
+    long valueBytes = at.count() * at.type().size();
+    long n = at.actives();
     for (int lane = 0; lane < sweep.lanes; lane++) {
       MemorySegment toLeft = plane(leftBar.memory(), 0, n, lane);
       MemorySegment toRight = plane(rightBar.memory(), 0, n, lane);
       op.adjoint(at, plane(resultBar.memory(), 0, n, lane), toLeft, toRight);
       if (sweep.secondOrder && lane > 0) {
-        MemorySegment leftDot = plane(left, result.bytes(), n, lane - 1);
-        MemorySegment rightDot = plane(right, result.bytes(), n, lane - 1);
+        MemorySegment leftDot = plane(at.left(), valueBytes, n, lane - 1);
+        MemorySegment rightDot = plane(at.right(), valueBytes, n, lane - 1);
         op.addCurvature(at, leftDot, rightDot, plane(resultBar.memory(), 0, n, 0), toLeft, toRight);
       }
     }
-    resultBar.release();
-    adjoints.add(step.left(), leftBar);
-    adjoints.add(step.right(), rightBar);
   }
 }

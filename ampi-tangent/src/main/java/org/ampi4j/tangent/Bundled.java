@@ -54,7 +54,7 @@ public record Bundled(int lanes) implements Encoding {
   public void encode(Buffer buffer, MemorySegment message) {
     buffer.pack(message);
     if (buffer.actives() > 0) {
-      tangential(buffer)
+      TangentBuffer.of(buffer)
           .packTangents(message.asSlice(buffer.bytes(), tangentBytes(buffer.actives())));
       seal(message, buffer.bytes());
     }
@@ -66,7 +66,8 @@ public record Bundled(int lanes) implements Encoding {
     buffer.unpack(message.asSlice(0, bytes));
     long actives = buffer.type().activesIn(bytes);
     if (actives > 0 && holdsTangents(message, bytes, actives)) {
-      tangential(buffer).unpackTangents(message.asSlice(bytes, tangentBytes(actives)), actives);
+      TangentBuffer.of(buffer)
+          .unpackTangents(message.asSlice(bytes, tangentBytes(actives)), actives);
     }
   }
 
@@ -96,14 +97,5 @@ public record Bundled(int lanes) implements Encoding {
 
   private static void seal(MemorySegment message, long valueBytes) {
     message.set(JAVA_LONG_UNALIGNED, message.byteSize() - Long.BYTES, SEAL ^ valueBytes);
-  }
-
-  static TangentBuffer tangential(Buffer buffer) {
-    if (buffer instanceof TangentBuffer tangential) {
-      return tangential;
-    }
-    throw new IllegalArgumentException(
-        "a buffer of the active type %s has no tangents: it is no TangentBuffer"
-            .formatted(buffer.type()));
   }
 }

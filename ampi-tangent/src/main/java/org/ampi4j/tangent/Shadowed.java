@@ -7,6 +7,7 @@ import org.ampi4j.tape.Operation;
 import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.Receive;
 import org.ampi4j.tape.Send;
+import org.ampi4j.tape.TangentBuffer;
 import org.ampi4j.tape.record.Ledger;
 import org.ampi4j.tape.schedule.Collective;
 import org.ampi4j.tape.wire.Courier;
@@ -41,7 +42,7 @@ public final class Shadowed implements Mode {
           bundled.tangentBytes(buffer.actives()),
           shadow -> {
             if (buffer.actives() > 0) {
-              Bundled.tangential(buffer).packTangents(shadow);
+              TangentBuffer.of(buffer).packTangents(shadow);
             }
           });
     }
@@ -101,7 +102,7 @@ public final class Shadowed implements Mode {
             shadow -> {
               // Another length means that the sender's type was not ours, which the ledger reports.
               if (actives > 0 && shadow.byteSize() == bundled.tangentBytes(actives)) {
-                Bundled.tangential(receive.buffer()).unpackTangents(shadow, actives);
+                TangentBuffer.of(receive.buffer()).unpackTangents(shadow, actives);
               }
             });
       }

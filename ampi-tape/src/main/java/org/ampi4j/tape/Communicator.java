@@ -102,6 +102,11 @@ public final class Communicator {
     return byWorldRank.getOrDefault(worldRank, PROC_NULL);
   }
 
+  /** Whether all members of {@code other} are members. */
+  public boolean includes(Communicator other) {
+    return IntStream.of(other.worldRanks).allMatch(member -> rankOf(member) != PROC_NULL);
+  }
+
   /** The start of an error message. */
   public String where(String call) {
     return "rank " + worldRank(rank()) + ", " + call;

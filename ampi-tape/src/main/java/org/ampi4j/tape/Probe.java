@@ -21,6 +21,14 @@ public record Probe(String name, Communicator comm, int source, int tag, boolean
 
   /** The message, if one is there. */
   public @Nullable Probed poll(Mode mode) {
+    Probed found = search(mode);
+    if (found != null) {
+      comm.owner().windows().settle();
+    }
+    return found;
+  }
+
+  private @Nullable Probed search(Mode mode) {
     Encoding encoding = mode.exchange().encoding();
     if (source == Communicator.PROC_NULL) {
       return new Probed(new Envelope(source, Communicator.ANY_TAG, 0), encoding, null);
@@ -39,6 +47,9 @@ public record Probe(String name, Communicator comm, int source, int tag, boolean
 
   /** Waits for the message. */
   public Probed await(Mode mode) {
-    return comm.owner().awaitValue(() -> poll(mode), () -> Inbox.describe(name, source, tag));
+    Probed found =
+        comm.owner().awaitValue(() -> search(mode), () -> Inbox.describe(name, source, tag));
+    comm.owner().windows().settle();
+    return found;
   }
 }

@@ -12,4 +12,14 @@ public interface TangentBuffer extends Buffer {
 
   /** Sets the tangents of the first {@code actives} numbers, whose values were just unpacked. */
   void unpackTangents(MemorySegment from, long actives);
+
+  /** The buffer as one with tangents, which every active one in a tangent call must be. */
+  static TangentBuffer of(Buffer buffer) {
+    if (buffer instanceof TangentBuffer tangential) {
+      return tangential;
+    }
+    throw new IllegalArgumentException(
+        "a buffer of the active type %s has no tangents: it is no TangentBuffer"
+            .formatted(buffer.type()));
+  }
 }

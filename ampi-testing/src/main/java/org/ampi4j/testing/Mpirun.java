@@ -10,6 +10,18 @@ import org.opentest4j.TestAbortedException;
 
 /** The launcher that tests use: {@code AMPI_MPIRUN}, or else {@code mpirun} on the path. */
 public final class Mpirun {
+  /** Makes Open MPI and MPICH talk through the loopback interface instead of shared memory. */
+  public static final Map<String, String> TCP =
+      Map.of(
+          "OMPI_MCA_pml", "ob1",
+          "OMPI_MCA_btl", "tcp,self",
+          "OMPI_MCA_btl_tcp_if_include", "lo",
+          "MPIR_CVAR_NOLOCAL", "1",
+          "FI_PROVIDER", "tcp",
+          "FI_TCP_IFACE", "lo",
+          "UCX_TLS", "tcp,self",
+          "UCX_NET_DEVICES", "lo");
+
   /** Lets a job run as root and on fewer cores than ranks. Libraries ignore each other's names. */
   static final Map<String, String> SETTINGS =
       Map.of(

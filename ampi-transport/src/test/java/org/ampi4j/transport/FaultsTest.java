@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ampi4j.testing.Launch;
+import org.ampi4j.testing.Mpirun;
 import org.ampi4j.testing.Outcome;
 import org.ampi4j.transport.FaultyJob.Fault;
 import org.junit.jupiter.api.Test;
@@ -131,7 +132,7 @@ class FaultsTest {
 
   @Test
   void theTimeoutCoversOneSidedAccess() {
-    Map<String, String> environment = new HashMap<>(MpiSuiteTest.TCP);
+    Map<String, String> environment = new HashMap<>(Mpirun.TCP);
     environment.put("AMPI_TIMEOUT", "3");
     assertThat(failure(Fault.UNSERVED_ACCESS, environment))
         .contains("rank 0: waits for one-sided accesses to rank 1");

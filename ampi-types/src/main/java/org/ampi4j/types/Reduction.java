@@ -14,6 +14,8 @@ public interface Reduction {
   Reduction MAX = new Selection("MAX", 1, false);
   Reduction MINLOC = new Selection("MINLOC", -1, true);
   Reduction MAXLOC = new Selection("MAXLOC", 1, true);
+  Reduction REPLACE = new Projection("REPLACE", false);
+  Reduction NO_OP = new Projection("NO_OP", true);
   Reduction LAND = new Logic("LAND", true, (a, b) -> a & b);
   Reduction LOR = new Logic("LOR", true, (a, b) -> a | b);
   Reduction LXOR = new Logic("LXOR", true, (a, b) -> a ^ b);

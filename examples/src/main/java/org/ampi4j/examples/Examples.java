@@ -4,9 +4,11 @@ import java.util.List;
 import org.ampi4j.examples.cli.Menu;
 import org.ampi4j.examples.cli.Program;
 import org.ampi4j.examples.lattice.LatticeExample;
+import org.ampi4j.examples.particles.ParticlesExample;
 import org.ampi4j.examples.tools.IndexToolExample;
 import org.ampi4j.examples.tools.TaylorExample;
 import org.ampi4j.examples.tools.TransformedExample;
+import org.ampi4j.examples.transpose.TransposeExample;
 import org.ampi4j.examples.tsunami.TsunamiExample;
 
 /** {@code ampi example}. To add an example, add its {@link Program} to the list. */
@@ -18,6 +20,8 @@ public final class Examples {
           List.of(
               TsunamiExample::new, //
               LatticeExample::new,
+              TransposeExample::new,
+              ParticlesExample::new,
               IndexToolExample::new,
               TransformedExample::new,
               TaylorExample::new));

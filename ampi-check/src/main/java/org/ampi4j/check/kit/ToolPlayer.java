@@ -17,6 +17,7 @@ import org.ampi4j.check.program.CorePlayer;
 import org.ampi4j.check.program.Data;
 import org.ampi4j.check.program.Move;
 import org.ampi4j.check.program.Player;
+import org.ampi4j.check.program.Remote;
 import org.ampi4j.check.program.Share;
 import org.ampi4j.check.program.Team;
 import org.ampi4j.tool.Buffer;
@@ -257,5 +258,10 @@ final class ToolPlayer implements Player {
         status.tag(),
         status.count(Datatype.DOUBLE),
         Arrays.stream(passive.getOrDefault(data, new double[0])).boxed().toList());
+  }
+
+  @Override
+  public void remote(Remote call) {
+    throw new UnsupportedOperationException("the tool interface has no windows");
   }
 }

@@ -53,6 +53,7 @@ public final class CorePlayer implements Player {
   private final IdentityHashMap<Data, double[]> passive = new IdentityHashMap<>();
   private final IdentityHashMap<Move, Integer> probedCounts = new IdentityHashMap<>();
   private final List<Datatype> committed = new ArrayList<>();
+  private @Nullable CoreWindow window;
 
   /** A player that works in {@code cells}, and can be differentiated twice. */
   public CorePlayer(Comm world, RealArray cells) {
@@ -178,6 +179,17 @@ public final class CorePlayer implements Player {
   @Override
   public void start(Move move) {
     perform(move, false);
+  }
+
+  @Override
+  public void remote(Remote call) {
+    if (call instanceof Remote.Open(Team team, boolean dynamic)) {
+      window = new CoreWindow(comm(team), dynamic, objects == null ? array : objects, this::buffer);
+    } else {
+      requireNonNull(window).play(call);
+    }
+    committed.forEach(world::freeType);
+    committed.clear();
   }
 
   private void perform(Move move, boolean blocking) {

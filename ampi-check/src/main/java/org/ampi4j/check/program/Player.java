@@ -49,4 +49,7 @@ public interface Player {
 
   /** What a complete receive or sendRecv got. */
   Receipt receipt(Move move);
+
+  /** Makes a one-sided call. */
+  void remote(Remote call);
 }

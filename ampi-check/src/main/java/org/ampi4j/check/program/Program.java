@@ -20,7 +20,10 @@ public final class Program {
   public static final int LANES = 2;
 
   /** What programs are drawn from, unless kinds are given. */
-  public static final List<Phase.Kind> KINDS = List.of(Traffic::draw);
+  public static final List<Phase.Kind> KINDS = List.of(Traffic::draw, Traffic::draw, Epochs::draw);
+
+  /** The kinds without one-sided calls. */
+  public static final List<Phase.Kind> TWO_SIDED = List.of(Traffic::draw);
 
   private static final double TOLERANCE = 1e-10;
 

@@ -50,7 +50,7 @@ final class Audit {
     int rank = scope.worldRank(scope.rank());
     String finding =
         open != null
-            ? "rank %d left its %s open; wait for every request before the evaluation ends"
+            ? "rank %d left its %s open; complete every request and epoch before the evaluation ends"
                 .formatted(rank, open)
             : findings.isEmpty() ? "" : findings.first();
     byte[][] copies = new byte[scope.size()][];

@@ -7,6 +7,8 @@ import org.ampi4j.tape.ReverseBuffer.Source;
 import org.ampi4j.tape.ReverseBuffer.Target;
 import org.ampi4j.tape.schedule.Schedule;
 import org.ampi4j.tape.wire.Block;
+import org.ampi4j.types.Operands;
+import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** A record on the tape. It says what happened, not what was asked for. */
@@ -28,6 +30,23 @@ public sealed interface Call {
    */
   record CollectiveCompleted(
       Ran ran, List<@Nullable Target> outputs, List<@Nullable Block> operands) implements Call {}
+
+  /**
+   * Another rank has replaced exposed numbers by old {@code op} operand.
+   *
+   * @param operand how that came; no message if it was constant
+   * @param at both, unless the op is linear
+   * @param old null if they were just overwritten
+   */
+  record Updated(
+      Communicator comm,
+      Outcome operand,
+      Reduction op,
+      @Nullable Operands at,
+      long actives,
+      @Nullable Source old,
+      Target result)
+      implements Call {}
 
   /** Local work with a reverse rule of its own, such as a kernel. */
   record External(Runnable reverse) implements Call {}

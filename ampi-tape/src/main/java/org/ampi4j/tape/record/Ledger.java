@@ -68,7 +68,8 @@ public final class Ledger {
    * @throws AmpiException on every rank, with the same words, if not
    */
   public boolean check(Communicator scope, Exchange exchange) {
-    String open = exchange.describeOpen();
+    String request = exchange.describeOpen();
+    String open = request != null ? request : scope.owner().windows().describeOpen();
     long[] mine = {balance, open == null ? 0 : 1, anyActive ? 1 : 0};
     long[] sums =
         Housekeeping.allReduce(scope, "check that the ranks' calls match", Reduction.SUM, mine);

@@ -42,6 +42,14 @@ public final class Exchange implements Mode {
     return encoding;
   }
 
+  public Encoding collectiveEncoding() {
+    return collectiveEncoding;
+  }
+
+  public @Nullable Ledger ledger() {
+    return ledger;
+  }
+
   @Override
   public Exchange exchange() {
     return this;
@@ -65,6 +73,7 @@ public final class Exchange implements Mode {
 
     Pending(Communicator comm, boolean blocking, List<Buffer> written) {
       this.comm = comm;
+      comm.owner().windows().publish();
       comm.retain();
       if (blocking) {
         claims = List.of();
@@ -75,6 +84,10 @@ public final class Exchange implements Mode {
     }
 
     abstract Outcome deliver();
+
+    void settleWindows() {
+      comm.owner().windows().settle();
+    }
 
     private void leave() {
       if (open.remove(this)) {
@@ -98,6 +111,7 @@ public final class Exchange implements Mode {
         claims.forEach(Runnable::run);
       }
       try {
+        settleWindows();
         return deliver();
       } finally {
         comm.release();
@@ -268,6 +282,11 @@ public final class Exchange implements Mode {
     @Override
     public boolean isReady() {
       return run.advance();
+    }
+
+    @Override
+    void settleWindows() {
+      comm.owner().windows().settle(comm.id(), sequence);
     }
 
     @Override

@@ -110,9 +110,11 @@ public final class Housekeeping {
   private static void run(Communicator comm, String purpose, Schedule schedule, int tag) {
     Collective call = new Collective(purpose, purpose, comm, schedule, true);
     ScheduleRun run = new ScheduleRun(call, Encoding.VALUES, false);
+    comm.owner().windows().publish();
     run.start(tag);
     comm.owner().await(run::advance, run::describe);
     run.deliver();
+    comm.owner().windows().settle();
   }
 
   private static Buffer buffer(long[] values) {

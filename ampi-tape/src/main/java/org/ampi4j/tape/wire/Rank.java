@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Operation;
 import org.ampi4j.tape.Outcome;
+import org.ampi4j.tape.window.Windows;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.Transfer;
 import org.ampi4j.types.AmpiException;
@@ -33,6 +34,7 @@ public final class Rank {
   private final Pool pool = new Pool();
   private final Registry registry = new Registry();
   private final Claims claims = new Claims();
+  private final Windows windows = new Windows(this);
   private final List<Task> tasks = new ArrayList<>();
   private final ArrayDeque<Detached> derivatives = new ArrayDeque<>();
   private final ArrayDeque<Detached> buffered = new ArrayDeque<>();
@@ -61,6 +63,10 @@ public final class Rank {
 
   public Claims claims() {
     return claims;
+  }
+
+  public Windows windows() {
+    return windows;
   }
 
   /** The mode that moves values and keeps no account. */
@@ -174,6 +180,7 @@ public final class Rank {
     if (open != null) {
       throw new AmpiException("the program ended with %s still open; wait for it".formatted(open));
     }
+    windows.close();
     await(() -> reap(buffered), () -> "its buffered sends to be received, before it ends");
     List.copyOf(communicators).forEach(Communicator::free);
     ended = true;
