@@ -94,6 +94,9 @@ public final class ScalarSweep {
   private void reverse(int[] code, int stop) {
     int at = word;
     while (at > stop) {
+      if (lanes == 1 && (at = reverseNearby(code, at, stop)) == stop) {
+        break;
+      }
       int header = code[--at];
       int kind = header & 3;
       if (kind == STORE) {
@@ -132,6 +135,50 @@ public final class ScalarSweep {
     word = at;
   }
 
+  /**
+   * With one lane, reverses entries for as long as they stay within one chunk of adjoints, which
+   * nearly all do. Returns the word at which it stopped.
+   */
+  private int reverseNearby(int[] code, int from, int stop) {
+    double[] held = holding(id);
+    int first = id - place(id);
+    int place = id - first;
+    int at = from;
+    while (at > stop && place > 0) {
+      int header = code[at - 1];
+      int kind = header & 3;
+      double adjoint = held[place];
+      if (kind == NEAR) {
+        int a = place - (header >>> 6 & ((1 << DISTANCE_BITS) - 1));
+        int b = place - (header >>> (6 + DISTANCE_BITS));
+        int aCode = header >>> 2 & 3;
+        int bCode = header >>> 4 & 3;
+        if ((a | b) < 0 || aCode == ABSENT) {
+          break;
+        }
+        at--;
+        double toB =
+            bCode == STORED ? adjoint * read(code, at -= 2) : bCode == PLUS ? adjoint : -adjoint;
+        double toA =
+            aCode == STORED ? adjoint * read(code, at -= 2) : aCode == PLUS ? adjoint : -adjoint;
+        if (adjoint != 0) {
+          held[a] += toA;
+          held[b] += toB;
+        }
+      } else if (kind == LOAD) {
+        at -= 2;
+        if (adjoint != 0) {
+          addToCell(contents.get(header >>> 2), 0, code[at], adjoint);
+        }
+      } else {
+        break;
+      }
+      held[place--] = 0;
+    }
+    id = first + place;
+    return at;
+  }
+
   /** Every adjoint in a chunk that the sweep has passed was taken, so it is all zeros again. */
   private void giveBack(int index) {
     double[] held = adjoints[index];
@@ -155,10 +202,14 @@ public final class ScalarSweep {
     for (int lane = 0; lane < lanes; lane++) {
       double adjoint = take(id, lane);
       if (adjoint != 0) {
-        MemorySegment plane = from.adjoints(lanes).write(lane);
-        plane.setAtIndex(JAVA_DOUBLE, cell, plane.getAtIndex(JAVA_DOUBLE, cell) + adjoint);
+        addToCell(from, lane, cell, adjoint);
       }
     }
+  }
+
+  private void addToCell(Contents of, int lane, int cell, double adjoint) {
+    MemorySegment plane = of.adjoints(lanes).write(lane);
+    plane.setAtIndex(JAVA_DOUBLE, cell, plane.getAtIndex(JAVA_DOUBLE, cell) + adjoint);
   }
 
   private void reverseStore(Contents to, int cell, int stored, double slope) {
