@@ -15,4 +15,7 @@ module org.ampi4j {
   requires org.ampi4j.tangent;
 
   exports org.ampi4j;
+
+  opens org.ampi4j to
+      org.ampi4j.kernel;
 }

@@ -226,7 +226,17 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
     Evaluation evaluation = state().differentiating();
     boolean active =
         evaluation != null && parts.stream().anyMatch(part -> part.storage.contents().isActive());
-    through(bytes(), this::pack, (active ? target : target.passive())::unpack);
+    boolean straight =
+        isDirect()
+            && target.parts.size() == 1
+            && !target.single
+            && !contents(0).equals(target.contents(0));
+    CellBuffer receiver = active ? target : target.passive();
+    if (straight) {
+      receiver.unpack(within(contents(0).values().read(0)));
+    } else {
+      through(bytes(), this::pack, receiver::unpack);
+    }
     if (evaluation == null || !active) {
       return;
     }
@@ -238,7 +248,18 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
           dots -> target.unpackTangents(dots, numbers));
     }
     Recording recording = evaluation.recording;
-    if (recording != null) {
+    if (recording != null && straight) {
+      Contents from = contents(0);
+      Contents to = evaluation.activate(target.contents(0));
+      Strip cells = target.strip(0, numbers);
+      recording.external(
+          () -> {
+            Planes taken = to.adjointsIfAny();
+            for (int lane = 0; taken != null && lane < taken.lanes(); lane++) {
+              cells.drain(taken.write(lane), within(recording.adjoints(from).write(lane)));
+            }
+          });
+    } else if (recording != null) {
       Source source = sent();
       Target written = target.received(numbers);
       recording.external(

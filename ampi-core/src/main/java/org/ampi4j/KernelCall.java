@@ -191,12 +191,24 @@ final class KernelCall {
       operands.forEach(KernelOperand::recover);
       throw e;
     }
+    operands.forEach(KernelOperand::complete);
   }
 
   private void thaw(int operand, Plane plane) {
     if (operands.get(operand).planes(plane).isFrozen()) {
-      operands.get(operand).thaw(plane, launch.overwritten(operand));
+      operands.get(operand).thaw(plane, writesAlone(operand) ? launch.overwritten(operand) : null);
     }
+  }
+
+  private boolean writesAlone(int operand) {
+    for (int k = 0; k < operands.size(); k++) {
+      if (k != operand
+          && launch.writes(k)
+          && operands.get(k).contents.equals(operands.get(operand).contents)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private Binding binding(int lane) {

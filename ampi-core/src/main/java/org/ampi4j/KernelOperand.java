@@ -22,8 +22,15 @@ final class KernelOperand {
   final Contents contents;
   final Layout layout;
 
-  /** Puts back the cells that were left out when the planes moved to a fresh block. */
-  private final List<Runnable> undo = new ArrayList<>(0);
+  /** A plane that has moved to a fresh block, with the part that the kernel fills there. */
+  private record Move(MemorySegment old, MemorySegment fresh, Layout written) {
+    void copy(long from, long to) {
+      MemorySegment.copy(
+          old, from * Double.BYTES, fresh, from * Double.BYTES, (to - from) * Double.BYTES);
+    }
+  }
+
+  private final List<Move> moves = new ArrayList<>(0);
 
   KernelOperand(RealArray array) {
     this.array = array;
@@ -81,8 +88,9 @@ final class KernelOperand {
   }
 
   /**
-   * Leaves a frozen block to its tape, so that the planes can be written. What the kernel is sure
-   * to overwrite is not copied; the loop reads the old block.
+   * Leaves a frozen block to its tape, so that the planes can be written; the loop reads the old
+   * block. Given the only box that the kernel writes in the storage, and writes in full, nothing is
+   * copied until {@link #complete}.
    */
   void thaw(Plane plane, @Nullable Box overwritten) {
     Planes planes = planes(plane);
@@ -90,27 +98,30 @@ final class KernelOperand {
     for (int lane = 0; lane < planes.lanes(); lane++) {
       MemorySegment fresh = planes.read(lane);
       MemorySegment old = block.asSlice(lane * fresh.byteSize(), fresh.byteSize());
-      long[] copied = {0};
-      if (overwritten != null) {
-        Layout part = part(overwritten);
-        part.forEachRun(
-            0,
-            part.length(),
-            (cell, stride, length, _) -> {
-              if (stride == 1) {
-                long start = (long) cell * Double.BYTES;
-                MemorySegment.copy(old, copied[0], fresh, copied[0], start - copied[0]);
-                copied[0] = start + (long) length * Double.BYTES;
-              }
-            });
+      if (overwritten == null) {
+        fresh.copyFrom(old);
+      } else {
+        moves.add(new Move(old, fresh, part(overwritten)));
       }
-      MemorySegment.copy(old, copied[0], fresh, copied[0], old.byteSize() - copied[0]);
-      undo.add(() -> fresh.copyFrom(old));
+    }
+  }
+
+  /** Copies the cells that the kernel has not written, while their neighbours are in the cache. */
+  void complete() {
+    for (Move move : moves) {
+      long[] done = {0};
+      Strip.of(move.written)
+          .forEachInterval(
+              (from, to) -> {
+                move.copy(done[0], from);
+                done[0] = to;
+              });
+      move.copy(done[0], contents.cells());
     }
   }
 
   /** After a kernel has failed, leaves no cell without a number. */
   void recover() {
-    undo.forEach(Runnable::run);
+    moves.forEach(move -> move.copy(0, contents.cells()));
   }
 }

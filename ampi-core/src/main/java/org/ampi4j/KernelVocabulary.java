@@ -37,7 +37,7 @@ final class KernelVocabulary implements Vocabulary {
       return name.equals("put") ? Role.PUT : Role.ADD;
     } else if ((owner == RealArray.class || owner == Real.class) && name.equals("at")) {
       return Role.READ;
-    } else if (!isOurs(owner)) {
+    } else if (!isOurs(owner) || callee.isSynthetic()) { // This package has bodies of its own.
       return Role.ORDINARY;
     }
     return callee instanceof Method && QUERIES.contains(name) ? Role.QUERY : Role.FORBIDDEN;

@@ -72,10 +72,29 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         });
   }
 
-  private static void add(MemorySegment list, long entry, MemorySegment plane, long cell) {
-    double sum =
-        plane.getAtIndex(JAVA_DOUBLE, cell) + list.getAtIndex(JAVA_DOUBLE_UNALIGNED, entry);
-    plane.setAtIndex(JAVA_DOUBLE, cell, sum);
+  private static void add(MemorySegment from, long a, MemorySegment to, long b) {
+    double sum = to.getAtIndex(JAVA_DOUBLE, b) + from.getAtIndex(JAVA_DOUBLE_UNALIGNED, a);
+    to.setAtIndex(JAVA_DOUBLE, b, sum);
+  }
+
+  /** Adds the cells to the list, and leaves zeros in them. */
+  public void drain(MemorySegment plane, MemorySegment list) {
+    layout.forEachRun(
+        first,
+        count,
+        (cell, stride, length, position) -> {
+          if (stride == 1 && parts == 1) {
+            for (long i = 0; i < length; i++) {
+              add(plane, cell + i, list, position + i);
+              plane.setAtIndex(JAVA_DOUBLE, cell + i, 0);
+            }
+          } else {
+            for (int i = 0; i < length; i++) {
+              add(plane, cell + (long) i * stride, list, entry(position + i));
+              plane.setAtIndex(JAVA_DOUBLE, cell + (long) i * stride, 0);
+            }
+          }
+        });
   }
 
   public void fill(MemorySegment plane, double value) {

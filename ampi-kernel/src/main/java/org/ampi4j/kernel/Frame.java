@@ -27,6 +27,8 @@ final class Frame extends Piece {
   int j;
   int i;
 
+  int zero;
+
   private long[][] kept = {};
 
   Frame(

@@ -143,7 +143,15 @@ final class Heap {
       return tracer.split(
           array, state, (chosen, path) -> readElement(element, chosen, index, path));
     }
-    check(index, length(array, state), state);
+    Node length = length(array, state);
+    if (array.op == Op.PARAMETER
+        && uniforms.sample(array) != null
+        && !index.isUniform()
+        && (element == TypeKind.INT || element == TypeKind.DOUBLE)) {
+      // Taken from the array in the loop, so that the JIT merges this check with its own.
+      length = graph.apply(element == TypeKind.INT ? "ilength" : "dlength", array);
+    }
+    check(index, length, state);
     if (array.op != Op.FRESH) {
       String letter =
           element == TypeKind.REFERENCE

@@ -121,6 +121,11 @@ final class Lanes {
     return addressing.safe().get(access.number);
   }
 
+  boolean isAffine(Node node) {
+    Access access = trace.accessOf(node);
+    return access != null && access.affine != null;
+  }
+
   boolean isPacked(int array) {
     return addressing.packed().get(array);
   }

@@ -268,6 +268,14 @@ final class Primitives {
     return array instanceof Object[] a && i >= 0 && i < a.length ? a[i] : null;
   }
 
+  static int ilength(Object array) {
+    return ((int[]) array).length;
+  }
+
+  static int dlength(Object array) {
+    return ((double[]) array).length;
+  }
+
   static int length(@Nullable Object array) {
     return array == null ? 0 : Array.getLength(array);
   }

@@ -62,6 +62,9 @@ final class ScalarCells {
               .getfield(FRAME, "geometry", CD_long.arrayType())
               .loadConstant(at)
               .laload();
+          if (at == entry && isListed(node)) {
+            emitter.maskAddress();
+          }
           geometry.put(at, emitter.store(TypeKind.LONG));
         }
       }
@@ -72,8 +75,6 @@ final class ScalarCells {
     for (int at = Affine.FREE * array; at < Affine.FREE * array + axes; at++) {
       if (!extents.containsKey(at)) {
         emitter.frame().getfield(FRAME, "extents", CD_int.arrayType()).loadConstant(at).iaload();
-        // Knowing that it is not negative, the JIT makes one comparison of an index's two.
-        code.loadConstant(Integer.MAX_VALUE).iand();
         extents.put(at, emitter.store(TypeKind.INT));
       }
     }
@@ -113,6 +114,16 @@ final class ScalarCells {
     code.labelBinding(skip);
   }
 
+  /**
+   * Whether the cell may be any of a packed array of one dimension. All of the array then exists,
+   * so its address can be masked once, before the loop.
+   */
+  private boolean isListed(Node node) {
+    return node.indices().size() == 1
+        && lanes.isPacked(node.slot().array())
+        && !lanes.isAffine(node);
+  }
+
   private boolean isSafe(Node node) {
     return lanes.of(node) != null || lanes.isSafe(node);
   }
@@ -134,6 +145,11 @@ final class ScalarCells {
     int entry = Frame.ENTRY * lanes.entry(node.slot());
     List<Node> indices = node.indices();
     code.lload(Objects.requireNonNull(geometry.get(entry)));
+    if (isListed(node)) {
+      values.push(indices.getFirst());
+      code.i2l().loadConstant(0xFFFF_FFFFL).land().iconst_3().lshl().ladd();
+      return;
+    }
     for (int axis = 0; axis < indices.size(); axis++) {
       values.push(indices.get(axis));
       code.i2l();

@@ -34,6 +34,12 @@ final class ScalarEmitter {
   private final boolean inspects;
   private final List<Node> keeps = new ArrayList<>();
 
+  /**
+   * The local with a 0 that the JIT cannot see. Added to counters, it keeps the JIT from splitting
+   * an inner loop in three, which costs more than it gains for the few trips of a row or a cell.
+   */
+  private int zero;
+
   private ScalarEmitter(Emitter emitter, Section section, Lanes lanes, boolean inspects) {
     this.emitter = emitter;
     this.code = emitter.code;
@@ -82,6 +88,8 @@ final class ScalarEmitter {
 
   /** Emits all that is the same throughout a piece. */
   private void prologue() {
+    emitter.frame().getfield(Emitter.FRAME, "zero", CD_int);
+    zero = emitter.store(TypeKind.INT);
     section.imports.values().forEach(emitter::prepare);
     section.exports.values().forEach(emitter::prepare);
     prepare(section.nodes);
@@ -204,7 +212,12 @@ final class ScalarEmitter {
     values.push(loop.condition);
     code.ifeq(done);
     nodes.subList(header, nodes.size()).forEach(this::emit);
-    carried.forEach(variable -> values.push(loop.next(variable)));
+    for (Node variable : carried) {
+      values.push(loop.next(variable));
+      if (variable.type == TypeKind.INT) {
+        code.iload(zero).iadd();
+      }
+    }
     carried.reversed().forEach(values::pop);
     code.goto_(top).labelBinding(done);
   }

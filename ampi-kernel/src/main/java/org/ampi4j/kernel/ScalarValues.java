@@ -115,11 +115,11 @@ final class ScalarValues {
 
   /** Jumps unless an index is at least 0 and less than what {@code length} pushes. */
   void unlessWithin(Node index, Runnable length, Label target) {
+    // The JIT makes one unsigned comparison of this, which it merges with equal ones.
     push(index);
-    code.iflt(target);
-    push(index);
+    code.loadConstant(Integer.MIN_VALUE).iadd();
     length.run();
-    code.if_icmpge(target);
+    code.loadConstant(Integer.MIN_VALUE).iadd().if_icmpge(target);
   }
 
   private void parameter(Node node) {
@@ -145,6 +145,9 @@ final class ScalarValues {
     Class<?> array = ARRAYS.get(name);
     if (array != null) {
       element(node, describe(array));
+    } else if (name.equals("ilength") || name.equals("dlength")) {
+      push(node.input(0));
+      code.checkcast(describe(name.equals("ilength") ? int[].class : double[].class)).arraylength();
     } else if (name.equals("scale")) {
       scale(node.input(0), node.input(1));
     } else if (node.type == TypeKind.BOOLEAN) {

@@ -13,6 +13,8 @@ public final class Workloads {
               ScalarBurgers::new,
               Messages::new,
               TsunamiWorkload::new,
+              Sparse::new,
+              Transcendental::new,
               Growth::new));
 
   private Workloads() {}

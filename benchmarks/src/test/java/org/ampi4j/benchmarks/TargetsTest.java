@@ -17,6 +17,8 @@ class TargetsTest {
         "burgers-scalar --size 9",
         "messages",
         "tsunami --steps 3",
+        "sparse --size 5",
+        "math --cells 100",
         "growth --scale 0.001"
       })
   void aWorkloadReportsEveryFigureThatItHasATargetFor(String line) {

@@ -27,6 +27,7 @@ public final class Pool {
   record Piece(MemorySegment memory, int sizeClass, @Nullable Arena arena) {}
 
   private final Arena small = Arena.ofShared();
+  private final HugePages hugePages = new HugePages();
   private final Set<Arena> large = new HashSet<>();
   private final List<ArrayDeque<Piece>> idle = new ArrayList<>();
   private long used;
@@ -64,13 +65,16 @@ public final class Pool {
       freeIdle();
     }
     Arena own = bytes < LARGE ? null : Arena.ofShared();
+    Arena arena = own == null ? small : own;
     MemorySegment memory =
-        (own == null ? small : own).allocate(bytes + SLACK, CACHE_LINE).asSlice(0, bytes);
+        HugePages.serves(bytes)
+            ? hugePages.allocate(bytes + SLACK, arena)
+            : arena.allocate(bytes + SLACK, CACHE_LINE);
     if (own != null) {
       large.add(own);
     }
     held += bytes;
-    return new Piece(memory, sizeClass, own);
+    return new Piece(memory.asSlice(0, bytes), sizeClass, own);
   }
 
   private void freeIdle() {
@@ -115,5 +119,6 @@ public final class Pool {
   void close() {
     large.forEach(Arena::close);
     small.close();
+    hugePages.close();
   }
 }
