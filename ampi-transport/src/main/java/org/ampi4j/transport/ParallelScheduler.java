@@ -54,21 +54,18 @@ final class ParallelScheduler implements Scheduler {
   @Override
   public void post(int rank, Notice notice) {
     int slot = slot(rank);
-    Notice newest = null;
+    // Once it is in the inbox the receiver may relink the notice, so its link must not be read
+    // again.
+    Notice newest;
     do {
+      newest = inboxes.get(slot);
       notice.next = newest;
-      newest = inboxes.compareAndExchange(slot, newest, notice);
-    } while (!same(newest, notice.next));
+    } while (!inboxes.compareAndSet(slot, newest, notice));
     // The sleeper raises its flag and then reads its inbox, so one of the two sees the other.
     if (asleep.get(slot) == 1) {
       wake(rank);
       job.unpark(rank);
     }
-  }
-
-  @SuppressWarnings("ReferenceEquality") // It judges the outcome of a compare-and-set.
-  private static boolean same(@Nullable Notice a, @Nullable Notice b) {
-    return a == b;
   }
 
   private synchronized void wake(int rank) {
