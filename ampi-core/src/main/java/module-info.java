@@ -9,6 +9,7 @@ import org.jspecify.annotations.NullMarked;
 module org.ampi4j {
   requires transitive commons.math3;
   requires transitive org.ampi4j.types;
+  requires jdk.management;
   requires org.ampi4j.forward;
   requires org.ampi4j.kernel;
   requires org.ampi4j.reverse;

@@ -23,6 +23,8 @@ module org.ampi4j.tape {
       org.ampi4j.tangent,
       org.ampi4j.tool,
       org.ampi4j;
+  exports org.ampi4j.tape.trace to
+      org.ampi4j;
   exports org.ampi4j.tape.window to
       org.ampi4j.tool,
       org.ampi4j.forward,

@@ -183,6 +183,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
     for (int part = 0; part < parts.size(); part++) {
       Contents contents = evaluation().activate(contents(part));
       Strip cells = strip(part, actives);
+      evaluation().check(contents, cells);
       Target before = all;
       all =
           into -> {
@@ -218,6 +219,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
       for (int lane = 0; lane < tangents.lanes(); lane++) {
         strip(part, actives).write(plane(from, 0, actives, lane), tangents.write(lane));
       }
+      evaluation().check(contents(part), strip(part, actives));
     }
   }
 

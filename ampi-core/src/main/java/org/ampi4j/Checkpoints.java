@@ -130,7 +130,7 @@ final class Checkpoints {
     state.surroundings.seal();
     state.commit();
     rank.rank.windows().meet(comm, "end of a TimeLoop");
-    tape.external(() -> state.preserving(this::reverse));
+    tape.external(RecordKind.LOOP, () -> state.preserving(this::reverse));
     return state.results();
   }
 

@@ -8,7 +8,9 @@ import java.util.SequencedSet;
 import java.util.Set;
 import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
+import org.ampi4j.core.NanCheck;
 import org.ampi4j.core.Recording;
+import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +23,8 @@ final class Evaluation {
   final int tangents;
 
   final @Nullable Recording recording;
+  final @Nullable ScalarTape scalars;
+  final @Nullable NanCheck nanCheck;
 
   private final RankState owner;
   private final Thread thread = Thread.currentThread();
@@ -33,15 +37,22 @@ final class Evaluation {
   /** The rank's thread while numbers get derivatives, else null: one comparison checks it all. */
   private @Nullable Thread differentiator;
 
+  /** The same, but only if a number is no more than a result of the tape and a slope. */
+  private @Nullable Thread plainDifferentiator;
+
   Evaluation(RankState owner, int tangents, boolean recorded) {
     this.owner = owner;
     this.tangents = tangents;
-    recording = recorded ? new Recording(owner.chunks) : null;
+    recording = recorded ? new Recording(owner.workshop) : null;
+    scalars = recording == null ? null : recording.scalars();
+    nanCheck = owner.workshop.nanCheck;
     update();
   }
 
   private void update() {
     differentiator = !ended && !suspended && pauses == 0 && hasDerivatives() ? thread : null;
+    boolean plain = tangents <= (recording == null ? 1 : 0) && nanCheck == null;
+    plainDifferentiator = plain ? differentiator : null;
   }
 
   boolean hasDerivatives() {
@@ -66,6 +77,32 @@ final class Evaluation {
 
   boolean isDifferentiating() {
     return differentiator == Thread.currentThread();
+  }
+
+  /** Whether its numbers get derivatives now, and of the kind that needs no array. */
+  boolean isPlain() {
+    return plainDifferentiator == Thread.currentThread();
+  }
+
+  /** While numbers are checked, checks one that the present call has made, and returns it. */
+  Real checked(Real number) {
+    if (nanCheck != null) {
+      nanCheck.made("value", number.getReal());
+      for (int lane = 0; lane < tangents; lane++) {
+        nanCheck.made("tangent", number.tangent(lane));
+      }
+      if (scalars != null) {
+        scalars.label(nanCheck.site());
+      }
+    }
+    return number;
+  }
+
+  /** While numbers are checked, checks cells that the present call has written. */
+  void check(Contents contents, Strip cells) {
+    if (nanCheck != null) {
+      nanCheck.made(contents, cells, tangents);
+    }
   }
 
   boolean isPaused() {
@@ -159,13 +196,13 @@ final class Evaluation {
   Real load(Contents contents, int cell, double value) {
     int id = recording == null ? 0 : recording.scalars().load(contents, cell);
     if (tangents == 0) {
-      return Real.recorded(this, value, id);
+      return checked(Real.recorded(this, value, id));
     }
     double[] dots = new double[tangents];
     for (int lane = 0; lane < tangents; lane++) {
       dots[lane] = contents.tangents().read(lane).getAtIndex(JAVA_DOUBLE, cell);
     }
-    return Real.active(this, value, id, dots);
+    return checked(Real.active(this, value, id, dots));
   }
 
   /** Gives a cell the derivatives of the number that was written to it. */
@@ -185,7 +222,8 @@ final class Evaluation {
   /** A number that depends on nothing before it, with these tangents. */
   Real fresh(double value, double[] dots) {
     int id = recording == null ? 0 : recording.scalars().fresh();
-    return tangents == 0 ? Real.recorded(this, value, id) : Real.active(this, value, id, dots);
+    return checked(
+        tangents == 0 ? Real.recorded(this, value, id) : Real.active(this, value, id, dots));
   }
 
   void end() {

@@ -99,15 +99,25 @@ final class Invocation {
     return new Parts.Separate(parts);
   }
 
+  private void requireRoom() {
+    Evaluation evaluation = state.evaluation;
+    if (evaluation != null && evaluation.recording != null) {
+      evaluation.recording.requireRoom();
+    }
+  }
+
   Send send(Object data, int destination, int tag, Send.Protocol protocol) {
+    requireRoom();
     return new Send(check.call(), check.comm(), buffer(data), destination, tag, protocol, blocking);
   }
 
   Receive receive(Object data, int source, int tag, @Nullable Probed claimed) {
+    requireRoom();
     return new Receive(check.call(), check.comm(), buffer(data), source, tag, blocking, claimed);
   }
 
   Collectives collectives() {
+    requireRoom();
     return new Collectives(check.comm(), check.call(), blocking);
   }
 

@@ -2,9 +2,11 @@ package org.ampi4j;
 
 import java.lang.reflect.Method;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import org.ampi4j.core.Contents;
 import org.ampi4j.core.Layout;
 import org.ampi4j.core.Recording;
 import org.ampi4j.core.Strip;
@@ -14,6 +16,7 @@ import org.ampi4j.kernel.Compiler;
 import org.ampi4j.kernel.Launch;
 import org.ampi4j.kernel.Plane;
 import org.ampi4j.kernel.Sweep;
+import org.ampi4j.tape.trace.Trace;
 import org.jspecify.annotations.Nullable;
 
 /** One call of a kernel, on the values and tangents of the evaluation under way. */
@@ -76,7 +79,12 @@ final class KernelCall {
           total = cell;
         }
       }
+      Trace trace = state.rank.trace();
+      long start = trace == null ? 0 : System.nanoTime();
       new KernelCall(state, launch, operands).run();
+      if (trace != null) {
+        trace.slice("kernel", start);
+      }
       return total == null ? Real.ZERO : total.get(0);
     } finally {
       scalars.forEach(RealArray::release);
@@ -157,6 +165,7 @@ final class KernelCall {
         recording == null
             ? null
             : new KernelRecord(recording, launch, operands, active, results, evaluation.tangents);
+    BitSet[] written = evaluation.nanCheck == null ? new BitSet[0] : cellsToWrite();
     try {
       sweep(evaluation.tangents);
     } catch (RuntimeException failure) {
@@ -166,6 +175,18 @@ final class KernelCall {
     if (record != null) {
       record.place();
     }
+    for (int k = 0; k < written.length; k++) {
+      Contents contents = operands.get(k).contents;
+      int[] cells = written[k].stream().toArray();
+      evaluation.check(contents, Strip.of(Layout.of(contents.cells()).select(cells)));
+    }
+  }
+
+  private BitSet[] cellsToWrite() {
+    BitSet[] cells = new BitSet[operands.size()];
+    Arrays.setAll(cells, _ -> new BitSet());
+    launch.forEachWrite(binding(0), (k, cell) -> cells[k].set(cell));
+    return cells;
   }
 
   /** Computes the values, and this many lanes of tangents. */

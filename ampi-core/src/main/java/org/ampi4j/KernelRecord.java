@@ -72,7 +72,7 @@ final class KernelRecord {
     long[] bytes = {(long) OPERAND_BYTES * operands.size()};
     launch.detach(sweep, active, recording, copied -> bytes[0] += copied);
     recording.keep(bytes[0], () -> {});
-    recording.external(this::reverse);
+    recording.external(RecordKind.KERNEL, this::reverse);
   }
 
   private void reverse() {

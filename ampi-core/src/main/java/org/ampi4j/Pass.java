@@ -11,6 +11,7 @@ import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Mode;
 import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.tape.record.Ledger;
+import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.window.Regime;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Exchange;
@@ -21,12 +22,16 @@ final class Pass implements AutoCloseable {
 
   private final RankState state;
   private final Communicator scope;
-  private final Ledger ledger = new Ledger();
+  private final Ledger ledger;
   private final Mode mode;
+
+  /** When the sweep under way began. */
+  private long since = System.nanoTime();
 
   private Pass(Comm comm, String call, int tangents, boolean recorded, TangentMode transport) {
     state = comm.state;
     scope = comm.raw;
+    ledger = new Ledger(call);
     scope.requireUsable(call);
     if (state.evaluation != null) {
       throw new IllegalStateException(
@@ -98,7 +103,17 @@ final class Pass implements AutoCloseable {
       shadowed.finish();
     }
     state.rank.windows().meet(scope, "end of an evaluation");
-    return ledger.check(scope, mode.exchange());
+    boolean communicated = ledger.check(scope, mode.exchange());
+    draw("forward sweep");
+    return communicated;
+  }
+
+  private void draw(String sweep) {
+    Trace trace = state.rank.trace();
+    if (trace != null) {
+      trace.slice(sweep, since);
+      since = System.nanoTime();
+    }
   }
 
   /** Sweeps a checked recording backwards, on all ranks. */
@@ -111,6 +126,7 @@ final class Pass implements AutoCloseable {
       recording().reverse(lanes, sweep::reverse);
       sweep.finish();
       state.rank.windows().meet(scope, "end of a sweep");
+      draw("reverse sweep");
     } finally {
       state.sweep = null;
       evaluation.resume();
@@ -118,9 +134,7 @@ final class Pass implements AutoCloseable {
   }
 
   TapeStatistics statistics() {
-    Recording recording = recording();
-    return new TapeStatistics(
-        recording.bytes(), recording.records(), recording.scalars().results());
+    return new TapeStatistics(recording().costs());
   }
 
   @Override

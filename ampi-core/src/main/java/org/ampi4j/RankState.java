@@ -1,6 +1,6 @@
 package org.ampi4j;
 
-import org.ampi4j.core.Chunks;
+import org.ampi4j.core.Workshop;
 import org.ampi4j.kernel.Workspace;
 import org.ampi4j.reverse.Reverse;
 import org.ampi4j.tape.Mode;
@@ -13,7 +13,7 @@ final class RankState {
 
   final Rank rank;
   final Thread thread = Thread.currentThread();
-  final Chunks chunks = new Chunks();
+  final Workshop workshop;
   final Workspace kernels = new Workspace();
 
   /** The evaluation under way. */
@@ -36,6 +36,7 @@ final class RankState {
 
   RankState(Rank rank) {
     this.rank = rank;
+    workshop = new Workshop(rank);
     mode = rank.plain();
   }
 

@@ -1,6 +1,9 @@
 package org.ampi4j;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Arrays;
+import org.ampi4j.core.ScalarTape;
 import org.apache.commons.math3.Field;
 import org.apache.commons.math3.RealFieldElement;
 import org.apache.commons.math3.util.MathArrays;
@@ -51,6 +54,19 @@ public final class Real implements RealFieldElement<Real> {
     return new Real(value, owner, id, 1, null);
   }
 
+  static Real sloped(@Nullable Evaluation owner, double value, int id, double slope) {
+    return new Real(value, owner, id, slope, null);
+  }
+
+  boolean hasLanes() {
+    return dots != null;
+  }
+
+  /** Whether it is a constant or belongs to {@code evaluation}. */
+  boolean isAtHomeIn(@Nullable Evaluation evaluation) {
+    return owner == null || owner == evaluation;
+  }
+
   static Real active(Evaluation owner, double value, int id, double[] dots) {
     return id == 0 && dots.length == 1
         ? new Real(value, owner, 0, dots[0], null)
@@ -84,53 +100,58 @@ public final class Real implements RealFieldElement<Real> {
     return owner != null && owner.isSuspended() ? owner.passOn(this) : this;
   }
 
+  // The two rules below allocate in one place and are short, so that the JIT inlines them and keeps
+  // a formula's numbers in registers. A constant has the result 0 and the slope 0.
+
   /** A function of this number with the value y, the slope d and the second derivative dd. */
   private Real chain(double y, double d, double dd) {
-    Evaluation evaluation = owner;
-    if (evaluation == null) {
-      return of(y);
+    if (owner != null && !owner.isPlain()) {
+      return chainInFull(ZERO, y, d, 0, dd, 0, 0);
     }
-    if (!differentiates(evaluation)) {
-      return evaluation.isSuspended() ? current().chain(y, d, dd) : of(y);
-    }
-    return dots == null
-        ? new Real(y, evaluation, id, times(slope, d), null)
-        : Lanes.chain(evaluation, y, this, d, ZERO, 0, dd, 0, 0);
+    return new Real(y, owner, id, times(slope, d), null);
   }
 
   /** A function of this number and b, with its first and second derivatives by the two. */
   private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    Evaluation evaluation = owner;
-    if (evaluation == null) {
-      return b.chain(y, db, dbb);
-    }
-    if (b.owner == null) {
-      return chain(y, da, daa);
-    }
-    if (b.owner != evaluation || !differentiates(evaluation)) {
-      if (evaluation.isSuspended() || b.owner.isSuspended()) {
-        return current().chain(b.current(), y, da, db, daa, dab, dbb);
-      }
-      evaluation.requireCurrent();
-      var _ = b.isConstantIn(evaluation);
-      return of(y);
-    }
-    if (dots != null) {
-      return Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb);
+    Evaluation evaluation = owner != null ? owner : b.owner;
+    if (evaluation != null
+        && (!evaluation.isPlain() || (b.owner != evaluation && b.owner != null))) {
+      return owner == null ? b.chain(y, db, dbb) : chainInFull(b, y, da, db, daa, dab, dbb);
     }
     double viaA = times(slope, da);
     double viaB = times(b.slope, db);
-    return evaluation.recording == null || id == b.id
-        ? new Real(y, evaluation, id, viaA + viaB, null)
-        : recorded(evaluation, y, evaluation.recording.scalars().binary(id, viaA, b.id, viaB));
+    int result = id | b.id;
+    double through = viaA + viaB;
+    if (id != b.id && id != 0 && b.id != 0) {
+      result = requireNonNull(requireNonNull(evaluation).scalars).binary(id, viaA, b.id, viaB);
+      through = 1;
+    }
+    return new Real(y, evaluation, result, through, null);
   }
 
-  private static boolean differentiates(Evaluation evaluation) {
-    if (evaluation.isDifferentiating()) {
-      return true;
+  /** As {@link #chain}, in any state of any evaluation. This number is no constant. */
+  private Real chainInFull(
+      Real b, double y, double da, double db, double daa, double dab, double dbb) {
+    Evaluation evaluation = requireNonNull(owner);
+    if (evaluation.isSuspended() || (b.owner != null && b.owner.isSuspended())) {
+      return current().chain(b.current(), y, da, db, daa, dab, dbb);
     }
     evaluation.requireCurrent();
-    return false;
+    var _ = b.isConstantIn(evaluation);
+    if (!evaluation.isDifferentiating()) {
+      return of(y);
+    }
+    if (dots != null) {
+      return evaluation.checked(Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb));
+    }
+    // Numbers are being checked, so each operation has an entry that can be blamed.
+    double viaA = times(slope, da);
+    double viaB = times(b.slope, db);
+    ScalarTape tape = evaluation.scalars;
+    return evaluation.checked(
+        tape == null
+            ? new Real(y, evaluation, 0, viaA + viaB, null)
+            : recorded(evaluation, y, tape.binary(id, viaA, b.id == 0 ? id : b.id, viaB)));
   }
 
   static double times(double carried, double factor) {

@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.Layout;
+import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
 
 /**
@@ -105,15 +106,54 @@ public final class RealArray {
     store(layout.cell(k, j, i), value);
   }
 
+  // As in Real, the common cases of load and store are kept apart, so that no number is allocated.
+
   Real load(int cell) {
     Contents contents = storage.contents();
+    Evaluation evaluation = contents.isActive() ? storage.owner.evaluation : null;
+    ScalarTape tape = evaluation != null && evaluation.isPlain() ? evaluation.scalars : null;
+    if (contents.isWatched() || (evaluation != null && tape == null)) {
+      return loadInFull(contents, cell);
+    }
+    return Real.sloped(
+        evaluation,
+        contents.value(cell),
+        tape == null ? 0 : tape.load(contents, cell),
+        tape == null ? 0 : 1);
+  }
+
+  private Real loadInFull(Contents contents, int cell) {
     contents.touch(cell, cell + 1, false);
-    double value = contents.values().read(0).getAtIndex(JAVA_DOUBLE, cell);
+    double value = contents.value(cell);
     Evaluation evaluation = contents.isActive() ? storage.owner.differentiating() : null;
     return evaluation == null ? Real.of(value) : evaluation.load(contents, cell, value);
   }
 
   void store(int cell, Real number) {
+    if (!number.isAtHomeIn(storage.owner.evaluation)
+        || (number.id() == 0 && !number.isAtHomeIn(null))
+        || number.hasLanes()) {
+      storeInFull(cell, number);
+    } else {
+      store(cell, number.getReal(), number.id(), number.slope());
+    }
+  }
+
+  private void store(int cell, double value, int id, double slope) {
+    Contents contents = storage.contents();
+    Evaluation evaluation = storage.owner.evaluation;
+    ScalarTape tape = evaluation != null && evaluation.isPlain() ? evaluation.scalars : null;
+    if (contents.isWatched() || (contents.isActive() ? tape == null : id != 0)) {
+      storeInFull(cell, Real.sloped(id == 0 ? null : evaluation, value, id, slope));
+      return;
+    }
+    contents.values().write(0).setAtIndex(JAVA_DOUBLE, cell, value);
+    if (tape != null && contents.isActive()) {
+      tape.store(contents, cell, id, slope);
+    }
+  }
+
+  private void storeInFull(int cell, Real number) {
     Contents contents = storage.contents();
     Real value = number.current();
     Evaluation evaluation = storage.owner.evaluation;

@@ -85,6 +85,7 @@ final class RuleCall {
       ReverseBuffer.Target target = CellBuffer.of(result).received(outputs);
       recording.keep((long) Double.BYTES * xDots.length, () -> {});
       recording.external(
+          RecordKind.RULE,
           () -> {
             int lanes = recording.sweep().lanes();
             double[] yBars = new double[Math.multiplyExact(lanes, outputs)];

@@ -16,6 +16,8 @@ import org.jspecify.annotations.Nullable;
  * outputs are known by the identity of their objects.
  */
 public final class Tape implements AutoCloseable {
+  private static final String END = "the end of a Tape, with no further sweep";
+
   private final Comm comm;
   private final IdentityHashMap<Object, double[]> adjoints = new IdentityHashMap<>();
   private final IdentityHashMap<Object, double[]> seeds = new IdentityHashMap<>();
@@ -24,7 +26,7 @@ public final class Tape implements AutoCloseable {
 
   private Tape(Comm comm) {
     this.comm = comm;
-    pass = Pass.recorded(comm, "Tape.start", 0);
+    pass = Pass.recorded(comm, "Tape", 0);
   }
 
   /** Starts to record. All ranks of {@code comm} do so, and active messages stay among them. */
@@ -119,6 +121,7 @@ public final class Tape implements AutoCloseable {
    */
   public void reverse() {
     Pass open = recording("reverse");
+    comm.raw.sweeps().add("the reverse sweep of a Tape");
     var _ = open.check();
     open.reverse(1);
     seeds.values().forEach(seed -> Arrays.fill(seed, 0));
@@ -159,10 +162,11 @@ public final class Tape implements AutoCloseable {
    */
   public void reset() {
     recording("reset").close();
+    comm.raw.sweeps().add(END);
     adjoints.clear();
     seeds.clear();
     swept = false;
-    pass = Pass.recorded(comm, "reset", 0);
+    pass = Pass.recorded(comm, "Tape", 0);
   }
 
   /** Ends the evaluation, and frees the tape. */
@@ -170,6 +174,7 @@ public final class Tape implements AutoCloseable {
   public void close() {
     if (pass != null) {
       open("close").close();
+      comm.raw.sweeps().add(END);
       pass = null;
     }
   }

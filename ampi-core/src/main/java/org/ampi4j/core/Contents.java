@@ -1,5 +1,7 @@
 package org.ampi4j.core;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -44,6 +46,10 @@ public final class Contents {
 
   public Planes values() {
     return values;
+  }
+
+  public double value(int cell) {
+    return values.read(0).getAtIndex(JAVA_DOUBLE, cell);
   }
 
   public void watch(Watcher watcher) {

@@ -114,6 +114,10 @@ public final class Planes {
     return old;
   }
 
+  boolean isReleased() {
+    return released;
+  }
+
   public void release() {
     released = true;
     if (pins == 0) {

@@ -5,10 +5,14 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import org.ampi4j.RecordKind;
 import org.ampi4j.tape.record.Call;
 import org.ampi4j.tape.record.CallTape;
 import org.ampi4j.tape.record.Recorder;
@@ -16,17 +20,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The tape of an evaluation: records of calls and array operations, between scalar operations. */
 public final class Recording implements Recorder {
+  private final Workshop workshop;
   private final ScalarTape scalars;
   private final CallTape calls;
   private final List<Contents> contents = new ArrayList<>();
   private final IdentityHashMap<Contents, BitSet> overwrittenInPause = new IdentityHashMap<>();
+  private final List<RecordKind> kinds = new ArrayList<>();
+  private Costs costs = new Costs();
+
+  // While numbers are checked: each record's source line, and the adjoints that one has asked for.
+  private final List<String> sites = new ArrayList<>();
+  private final Set<Planes> changed = new HashSet<>();
+
+  /** What has been kept for the record that comes next. */
+  private long keptForNext;
+
   private @Nullable ScalarSweep sweep;
   private long pauseBytes;
   private long borrowed;
   private long mostBorrowed;
 
-  public Recording(Chunks spare) {
-    scalars = new ScalarTape(spare);
+  public Recording(Workshop workshop) {
+    this.workshop = workshop;
+    scalars = new ScalarTape(workshop, this::requireRoom);
     calls = new CallTape(scalars::mark);
   }
 
@@ -41,29 +57,67 @@ public final class Recording implements Recorder {
 
   /** The adjoints of active contents, for a record's reverse rule. */
   public Planes adjoints(Contents of) {
-    return of.adjoints(sweep().lanes());
+    Planes planes = of.adjoints(sweep().lanes());
+    if (workshop.nanCheck != null) {
+      changed.add(planes);
+    }
+    return planes;
   }
 
   @Override
   public void record(Call call) {
     endPause();
-    calls.record(call);
+    place(
+        switch (call) {
+          case Call.SendStarted _, Call.ReceiveCompleted _, Call.Updated _ -> RecordKind.MESSAGE;
+          case Call.CollectiveStarted _, Call.CollectiveCompleted _ -> RecordKind.COLLECTIVE;
+          case Call.External _ -> RecordKind.ARRAY;
+        },
+        call);
   }
 
-  /** Records local work by its reverse rule. */
+  private void place(RecordKind kind, Call call) {
+    calls.record(call);
+    kinds.add(kind);
+    Costs.Line line = costs.of(kind);
+    line.records++;
+    line.bytes += CallTape.RECORD_BYTES + keptForNext;
+    keptForNext = 0;
+    if (workshop.nanCheck != null) {
+      sites.add(workshop.nanCheck.site());
+    }
+  }
+
+  /** Records local work on arrays by its reverse rule. */
   public void external(Runnable reverse) {
-    record(new Call.External(reverse));
+    external(RecordKind.ARRAY, reverse);
+  }
+
+  /** Records work of any kind by its reverse rule. */
+  public void external(RecordKind kind, Runnable reverse) {
+    endPause();
+    place(kind, new Call.External(reverse));
+    requireRoom();
+  }
+
+  /** Throws if the tape is past its limit. No call that communicates may be half done. */
+  public void requireRoom() {
+    workshop.limit.require(bytes());
   }
 
   @Override
   public void keep(long bytes, Runnable release) {
     calls.keep(bytes, release);
+    keptForNext += bytes;
   }
 
   /** Gives contents their index. Before this point they were constant, and need no adjoints. */
   public int enrol(Contents activated) {
     contents.add(activated);
-    external(activated::dropAdjoints);
+    long kept = keptForNext;
+    keptForNext = 0;
+    record(new Call.External(activated::dropAdjoints));
+    keptForNext = kept;
     return contents.size() - 1;
   }
 
@@ -77,7 +131,8 @@ public final class Recording implements Recorder {
     BitSet marks = overwrittenInPause.get(target);
     if (marks == null) {
       BitSet fresh = new BitSet();
-      calls.record(
+      place(
+          RecordKind.ARRAY,
           new Call.External(
               () ->
                   eachAdjointPlane(
@@ -124,9 +179,17 @@ public final class Recording implements Recorder {
     ScalarSweep scalar = new ScalarSweep(scalars, contents, lanes);
     sweep = scalar;
     try {
+      costs.restartClocks();
+      long clock = System.nanoTime();
       for (int index = calls.size() - 1; index >= 0; index--) {
-        scalar.backTo(calls.mark(index));
-        interpreter.accept(calls.call(index));
+        if (scalar.backTo(calls.mark(index))) {
+          clock = charge(RecordKind.SCALAR, clock);
+        }
+        interpret(index, interpreter);
+        clock = charge(kinds.get(index), clock);
+      }
+      if (scalar.backTo(0)) {
+        var _ = charge(RecordKind.SCALAR, clock);
       }
       scalar.finish();
     } catch (RuntimeException | Error e) {
@@ -135,6 +198,29 @@ public final class Recording implements Recorder {
     } finally {
       sweep = null;
     }
+  }
+
+  private void interpret(int index, Consumer<Call> interpreter) {
+    NanCheck check = workshop.nanCheck;
+    if (check != null) {
+      check.reversing(sites.get(index));
+    }
+    interpreter.accept(calls.call(index));
+    if (check != null) {
+      check.reversing(sites.get(index));
+      changed.stream().filter(planes -> !planes.isReleased()).forEach(check::adjoints);
+      changed.clear();
+    }
+  }
+
+  /** Adds the time since {@code start} to a kind, and gives the time now. */
+  private long charge(RecordKind kind, long start) {
+    if (workshop.trace != null) {
+      workshop.trace.slice("reverse: " + kind.name().toLowerCase(Locale.ROOT), start);
+    }
+    long now = System.nanoTime();
+    costs.of(kind).nanos += now - start;
+    return now;
   }
 
   /** Notes memory that a record uses for a while, or, if negative, has given back. */
@@ -148,13 +234,23 @@ public final class Recording implements Recorder {
     return scalars.bytes() + calls.bytes() + pauseBytes + mostBorrowed;
   }
 
-  public long records() {
-    return calls.size();
+  /** Its costs so far. */
+  public Costs costs() {
+    Costs now = costs.copy();
+    now.of(RecordKind.SCALAR).records = scalars.results();
+    now.of(RecordKind.SCALAR).bytes = scalars.bytes();
+    now.of(RecordKind.ARRAY).bytes += pauseBytes + keptForNext;
+    now.of(RecordKind.LOOP).bytes += mostBorrowed;
+    return now;
   }
 
   public void clear() {
     calls.clear();
     scalars.clear();
     contents.clear();
+    kinds.clear();
+    sites.clear();
+    costs = new Costs();
+    keptForNext = 0;
   }
 }

@@ -1,18 +1,25 @@
 package org.ampi4j.core;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static org.ampi4j.core.Chunks.ADJOINT_BITS;
-import static org.ampi4j.core.Chunks.ADJOINT_LENGTH;
 import static org.ampi4j.core.ScalarTape.ABSENT;
+import static org.ampi4j.core.ScalarTape.CODES_END;
 import static org.ampi4j.core.ScalarTape.CURVED;
 import static org.ampi4j.core.ScalarTape.DISTANCE_BITS;
+import static org.ampi4j.core.ScalarTape.FAR;
+import static org.ampi4j.core.ScalarTape.INDEX_BITS;
+import static org.ampi4j.core.ScalarTape.KIND_BITS;
 import static org.ampi4j.core.ScalarTape.LOAD;
 import static org.ampi4j.core.ScalarTape.NEAR;
+import static org.ampi4j.core.ScalarTape.NEAR_LOAD;
+import static org.ampi4j.core.ScalarTape.NEAR_STORE;
 import static org.ampi4j.core.ScalarTape.PLUS;
-import static org.ampi4j.core.ScalarTape.STORE;
+import static org.ampi4j.core.ScalarTape.STEP_SHIFT;
 import static org.ampi4j.core.ScalarTape.STORED;
+import static org.ampi4j.core.Workshop.ADJOINT_BITS;
+import static org.ampi4j.core.Workshop.ADJOINT_LENGTH;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -22,23 +29,39 @@ import org.jspecify.annotations.Nullable;
  * slope.
  */
 public final class ScalarSweep {
+  private static final int KIND = (1 << KIND_BITS) - 1;
+  private static final int DISTANCE = (1 << DISTANCE_BITS) - 1;
+  private static final int INDEX = (1 << INDEX_BITS) - 1;
+  private static final int PLANES_KEPT = 32;
+
   private final ScalarTape tape;
   private final List<Contents> contents;
   private final int lanes;
+  private final @Nullable NanCheck check;
   private final double[] @Nullable [] adjoints;
-  private int chunk;
+
+  // The adjoints of the contents that were used last. Records between entries may move them.
+  private final int[] planeOwners = new int[PLANES_KEPT];
+  private final MemorySegment[] planes = new MemorySegment[PLANES_KEPT];
+
+  private int[] code;
+  private int page;
   private int word;
   private int id;
+  private int cell;
 
   /** A sweep from the end of {@code tape}, whose entries refer to {@code contents} by index. */
-  public ScalarSweep(ScalarTape tape, List<Contents> contents, int lanes) {
+  ScalarSweep(ScalarTape tape, List<Contents> contents, int lanes) {
     this.tape = tape;
     this.contents = contents;
     this.lanes = lanes;
+    check = tape.workshop.nanCheck;
     id = tape.results();
     adjoints = new double[(id >>> ADJOINT_BITS) + 1][];
-    chunk = (int) (tape.mark() >>> 32);
-    word = (int) tape.mark();
+    code = tape.code;
+    page = tape.pages.count();
+    word = tape.end;
+    cell = tape.cell;
   }
 
   public int lanes() {
@@ -48,7 +71,11 @@ public final class ScalarSweep {
   /** Adds {@code adjoint} x {@code slope} to the adjoint of a result. */
   public void add(int result, int lane, double adjoint, double slope) {
     if (adjoint != 0) {
-      holding(result)[place(result) + lane] += adjoint * slope;
+      double[] held = holding(result);
+      held[place(result) + lane] += adjoint * slope;
+      if (check != null) {
+        check.adjoint(held[place(result) + lane]);
+      }
     }
   }
 
@@ -70,156 +97,205 @@ public final class ScalarSweep {
   private double[] holding(int result) {
     double[] held = adjoints[result >>> ADJOINT_BITS];
     if (held == null) {
-      held = tape.spare().zeros(lanes);
+      held = tape.workshop.zeros(lanes);
       adjoints[result >>> ADJOINT_BITS] = held;
     }
     return held;
   }
 
-  /** Reverses the entries from here back to a {@link ScalarTape#mark}. */
-  public void backTo(long mark) {
-    while (chunk > mark >>> 32) {
-      reverse(tape.chunk(chunk), 0);
-      word = tape.end(--chunk);
+  /** Reverses the entries from here back to a {@link ScalarTape#mark}; says if there were any. */
+  boolean backTo(long mark) {
+    if (mark == ((long) page << 32 | word)) {
+      return false;
     }
-    reverse(tape.chunk(chunk), (int) mark);
+    Arrays.fill(planeOwners, -1);
+    while (page > mark >>> 32) {
+      reverse(0);
+      if (page == tape.pages.count()) {
+        code = tape.code.length > Pages.WORDS ? new int[tape.code.length] : tape.workshop.page();
+      }
+      word = tape.pages.read(--page, code);
+    }
+    reverse((int) mark);
+    return true;
   }
 
-  /** Reverses the rest of the tape. */
-  public void finish() {
-    backTo(0);
+  /** Ends a sweep that has reached the start of the tape. */
+  void finish() {
     giveBack(0);
-  }
-
-  private void reverse(int[] code, int stop) {
-    int at = word;
-    while (at > stop) {
-      if (lanes == 1 && (at = reverseNearby(code, at, stop)) == stop) {
-        break;
-      }
-      int header = code[--at];
-      int kind = header & 3;
-      if (kind == STORE) {
-        at -= 4;
-        reverseStore(contents.get(header >>> 2), code[at + 3], code[at + 2], read(code, at));
-        continue;
-      }
-      if (kind == LOAD) {
-        reverseLoad(contents.get(header >>> 2), code[--at]);
-      } else {
-        int b = kind == NEAR ? id - (header >>> (6 + DISTANCE_BITS)) : code[--at];
-        int a = kind == NEAR ? id - (header >>> 6 & ((1 << DISTANCE_BITS) - 1)) : code[--at];
-        if (kind != NEAR && (header & CURVED) != 0) {
-          at -= 4 * (lanes - 1);
-          addCurvature(a, b, code, at);
-        }
-        int aCode = header >>> 2 & 3;
-        int bCode = header >>> 4 & 3;
-        double bSlope = bCode == STORED ? read(code, at -= 2) : bCode == PLUS ? 1 : -1;
-        double aSlope = aCode == STORED ? read(code, at -= 2) : aCode == PLUS ? 1 : -1;
-        for (int lane = 0; lane < lanes; lane++) {
-          double adjoint = take(id, lane);
-          if (aCode != ABSENT) {
-            add(a, lane, adjoint, aSlope);
-          }
-          if (bCode != ABSENT) {
-            add(b, lane, adjoint, bSlope);
-          }
-        }
-      }
-      if ((id & (ADJOINT_LENGTH - 1)) == 0) {
-        giveBack(id >>> ADJOINT_BITS);
-      }
-      id--;
+    if (page < tape.pages.count()) {
+      tape.workshop.giveBack(code);
     }
-    word = at;
   }
 
-  /**
-   * With one lane, reverses entries for as long as they stay within one chunk of adjoints, which
-   * nearly all do. Returns the word at which it stopped.
-   */
-  private int reverseNearby(int[] code, int from, int stop) {
-    double[] held = holding(id);
-    int first = id - place(id);
-    int place = id - first;
-    int at = from;
-    while (at > stop && place > 0) {
-      int header = code[at - 1];
-      int kind = header & 3;
-      double adjoint = held[place];
+  private void reverse(int stop) {
+    while (word > stop) {
+      if (lanes == 1 && check == null) {
+        reverseNear(stop);
+      }
+      if (word > stop) {
+        reverseAny();
+      }
+    }
+  }
+
+  /** The common case: one lane, and entries whose adjoints all lie in the present chunk. */
+  private void reverseNear(int stop) {
+    int[] words = code;
+    double[] bars = holding(id);
+    int at = word;
+    int own = id & (ADJOINT_LENGTH - 1);
+    int place = cell;
+    while (at > stop && own > 0) {
+      int header = words[at - 1];
+      int kind = header & KIND;
       if (kind == NEAR) {
-        int a = place - (header >>> 6 & ((1 << DISTANCE_BITS) - 1));
-        int b = place - (header >>> (6 + DISTANCE_BITS));
-        int aCode = header >>> 2 & 3;
-        int bCode = header >>> 4 & 3;
+        int a = own - (header >>> CODES_END & DISTANCE);
+        int b = own - (header >>> (CODES_END + DISTANCE_BITS));
+        int aCode = header >>> KIND_BITS & 3;
+        int bCode = header >>> (KIND_BITS + 2) & 3;
         if ((a | b) < 0 || aCode == ABSENT) {
           break;
         }
         at--;
-        double toB =
-            bCode == STORED ? adjoint * read(code, at -= 2) : bCode == PLUS ? adjoint : -adjoint;
-        double toA =
-            aCode == STORED ? adjoint * read(code, at -= 2) : aCode == PLUS ? adjoint : -adjoint;
-        if (adjoint != 0) {
-          held[a] += toA;
-          held[b] += toB;
+        double bar = bars[own];
+        bars[own--] = 0;
+        double toB = bCode == PLUS ? bar : -bar;
+        if (bCode == STORED) {
+          at -= 2;
+          toB = bar == 0 ? 0 : bar * read(words, at);
         }
-      } else if (kind == LOAD) {
-        at -= 2;
-        if (adjoint != 0) {
-          addToCell(contents.get(header >>> 2), 0, code[at], adjoint);
+        double toA = aCode == PLUS ? bar : -bar;
+        if (aCode == STORED) {
+          at -= 2;
+          toA = bar == 0 ? 0 : bar * read(words, at);
         }
+        bars[a] += toA;
+        bars[b] += toB;
+      } else if (kind == NEAR_LOAD || kind == NEAR_STORE) {
+        at--;
+        MemorySegment plane = plane(header >>> KIND_BITS & INDEX);
+        double sum = plane.getAtIndex(JAVA_DOUBLE, place) + bars[own];
+        if (kind == NEAR_LOAD) {
+          plane.setAtIndex(JAVA_DOUBLE, place, sum);
+          bars[own--] = 0;
+        } else {
+          plane.setAtIndex(JAVA_DOUBLE, place, 0);
+          bars[own] = sum;
+        }
+        place -= header >> STEP_SHIFT;
       } else {
         break;
       }
-      held[place--] = 0;
     }
-    id = first + place;
-    return at;
+    word = at;
+    id = (id & -ADJOINT_LENGTH) | own;
+    cell = place;
+  }
+
+  private MemorySegment plane(int index) {
+    int slot = index & (PLANES_KEPT - 1);
+    if (planeOwners[slot] != index) {
+      planeOwners[slot] = index;
+      planes[slot] = contents.get(index).adjoints(1).write(0);
+    }
+    return planes[slot];
+  }
+
+  private void reverseAny() {
+    int header = code[--word];
+    int kind = header & KIND;
+    if (check != null && id > 0 && id < tape.sites.size()) {
+      check.reversing(tape.sites.get(id));
+    }
+    if (kind == NEAR || kind == FAR) {
+      reverseOperation(header);
+    } else {
+      boolean near = kind == NEAR_LOAD || kind == NEAR_STORE;
+      Contents array = contents.get(near ? header >>> KIND_BITS & INDEX : header >>> KIND_BITS);
+      int place = cell;
+      cell = near ? cell - (header >> STEP_SHIFT) : code[--word];
+      if (kind != NEAR_LOAD && kind != LOAD) {
+        word -= near ? 0 : 3;
+        reverseStore(array, place, near ? id : code[word + 2], near ? 1 : read(code, word));
+        return;
+      }
+      reverseLoad(array, place);
+    }
+    if ((id & (ADJOINT_LENGTH - 1)) == 0) {
+      giveBack(id >>> ADJOINT_BITS);
+    }
+    id--;
+  }
+
+  private void reverseOperation(int header) {
+    boolean near = (header & KIND) == NEAR;
+    int b = near ? id - (header >>> (CODES_END + DISTANCE_BITS)) : code[--word];
+    int a = near ? id - (header >>> CODES_END & DISTANCE) : code[--word];
+    if (!near && (header & CURVED) != 0) {
+      word -= 4 * (lanes - 1);
+      addCurvature(a, b);
+    }
+    int aCode = header >>> KIND_BITS & 3;
+    int bCode = header >>> (KIND_BITS + 2) & 3;
+    double bSlope = slope(bCode);
+    double aSlope = slope(aCode);
+    for (int lane = 0; lane < lanes; lane++) {
+      double adjoint = take(id, lane);
+      if (aCode != ABSENT) {
+        add(a, lane, adjoint, aSlope);
+      }
+      if (bCode != ABSENT) {
+        add(b, lane, adjoint, bSlope);
+      }
+    }
+  }
+
+  private double slope(int slopeCode) {
+    if (slopeCode != STORED) {
+      return slopeCode == PLUS ? 1 : -1;
+    }
+    word -= 2;
+    return read(code, word);
   }
 
   /** Every adjoint in a chunk that the sweep has passed was taken, so it is all zeros again. */
   private void giveBack(int index) {
     double[] held = adjoints[index];
     if (held != null) {
-      tape.spare().giveBack(held);
+      tape.workshop.giveBack(held);
       adjoints[index] = null;
     }
   }
 
-  private void addCurvature(int a, int b, int[] code, int at) {
+  private void addCurvature(int a, int b) {
     double adjoint = holding(id)[place(id)];
     for (int lane = 1; lane < lanes; lane++) {
-      add(a, lane, adjoint, read(code, at + 4 * (lane - 1)));
+      add(a, lane, adjoint, read(code, word + 4 * (lane - 1)));
       if (b != 0) {
-        add(b, lane, adjoint, read(code, at + 4 * (lane - 1) + 2));
+        add(b, lane, adjoint, read(code, word + 4 * (lane - 1) + 2));
       }
     }
   }
 
-  private void reverseLoad(Contents from, int cell) {
+  private void reverseLoad(Contents from, int place) {
     for (int lane = 0; lane < lanes; lane++) {
       double adjoint = take(id, lane);
       if (adjoint != 0) {
-        addToCell(from, lane, cell, adjoint);
+        MemorySegment plane = from.adjoints(lanes).write(lane);
+        plane.setAtIndex(JAVA_DOUBLE, place, plane.getAtIndex(JAVA_DOUBLE, place) + adjoint);
       }
     }
   }
 
-  private void addToCell(Contents of, int lane, int cell, double adjoint) {
-    MemorySegment plane = of.adjoints(lanes).write(lane);
-    plane.setAtIndex(JAVA_DOUBLE, cell, plane.getAtIndex(JAVA_DOUBLE, cell) + adjoint);
-  }
-
-  private void reverseStore(Contents to, int cell, int stored, double slope) {
-    Planes planes = to.adjointsIfAny();
-    for (int lane = 0; planes != null && lane < lanes; lane++) {
-      MemorySegment plane = planes.write(lane);
+  private void reverseStore(Contents to, int place, int stored, double slope) {
+    Planes held = to.adjointsIfAny();
+    for (int lane = 0; held != null && lane < lanes; lane++) {
+      MemorySegment plane = held.write(lane);
       if (stored != 0) {
-        add(stored, lane, plane.getAtIndex(JAVA_DOUBLE, cell), slope);
+        add(stored, lane, plane.getAtIndex(JAVA_DOUBLE, place), slope);
       }
-      plane.setAtIndex(JAVA_DOUBLE, cell, 0);
+      plane.setAtIndex(JAVA_DOUBLE, place, 0);
     }
   }
 

@@ -8,23 +8,28 @@ import java.util.List;
  * its header. Entries number their results 1, 2, 3 and so on; 0 stands for a constant.
  *
  * <p>An operation on one number needs no entry, because a {@code Real} carries its slope by the
- * last numbered result. Slopes of 1 and -1 take no room, and near arguments fit in the header.
+ * last numbered result. Slopes of 1 and -1 take no room, and near arguments and cells fit in the
+ * header.
  */
 public final class ScalarTape {
-  // The kind of an entry, in the low two bits of its header, and what precedes the header.
+  // The kind of an entry, in the low three bits of its header, and what precedes the header.
   /** The stored slopes. The header has two slope codes and how far back the arguments are. */
   static final int NEAR = 0;
 
+  /** Nothing. The header has the contents' index, and how far the cell is from the last one. */
+  static final int NEAR_LOAD = 1;
+
+  /** Nothing, and it has no result. The last result was written, to a cell named as above. */
+  static final int NEAR_STORE = 2;
+
   /** The stored slopes, at second order their tangents, and both arguments. */
-  static final int FAR = 1;
+  static final int FAR = 3;
 
-  /** The cell that was read. The header has the contents' index. */
-  static final int LOAD = 2;
+  /** The last cell before this one. The header has the contents' index. */
+  static final int LOAD = 4;
 
-  /**
-   * The slope, number and cell that were written; it has no result. The header is as for a load.
-   */
-  static final int STORE = 3;
+  /** The slope and number that were written, and then as for a load; it has no result. */
+  static final int STORE = 5;
 
   // Slope codes.
   static final int ABSENT = 0;
@@ -32,20 +37,35 @@ public final class ScalarTape {
   static final int MINUS = 2;
   static final int STORED = 3;
 
-  static final int DISTANCE_BITS = 13;
-  static final int CURVED = 1 << 6;
+  static final int KIND_BITS = 3;
+  static final int CODES_END = KIND_BITS + 4;
+  static final int DISTANCE_BITS = 12;
+  static final int CURVED = 1 << CODES_END;
+  static final int INDEX_BITS = 11;
+  static final int STEP_SHIFT = KIND_BITS + INDEX_BITS;
 
-  private static final int[] NO_CHUNK = {};
+  private static final int[] NO_PAGE = {};
 
-  private final Chunks spare;
-  private final List<int[]> chunks = new ArrayList<>();
-  private final List<Integer> ends = new ArrayList<>();
-  private int[] code = NO_CHUNK;
-  private int end;
+  final Workshop workshop;
+  final Pages pages;
+
+  /** While numbers are checked: the source line of each result. */
+  final List<String> sites = new ArrayList<>();
+
+  private final Runnable grown;
+  int[] code = NO_PAGE;
+  int end;
+
+  /** The cell of the last load or store. */
+  int cell;
+
   private int last;
 
-  public ScalarTape(Chunks spare) {
-    this.spare = spare;
+  /** {@code grown} hears of each full page. */
+  ScalarTape(Workshop workshop, Runnable grown) {
+    this.workshop = workshop;
+    this.grown = grown;
+    pages = new Pages(workshop.pool);
   }
 
   /** A result that depends on nothing on this tape. */
@@ -58,12 +78,12 @@ public final class ScalarTape {
   /** A result with these slopes by two earlier ones. */
   public int binary(int a, double aSlope, int b, double bSlope) {
     reserve(7);
-    int codes = slope(aSlope) << 2 | slope(bSlope) << 4;
+    int codes = slope(aSlope) << KIND_BITS | slope(bSlope) << (KIND_BITS + 2);
     int result = ++last;
     int toA = result - a;
     int toB = result - b;
     if ((toA | toB) >>> DISTANCE_BITS == 0) {
-      code[end++] = NEAR | codes | toA << 6 | toB << (6 + DISTANCE_BITS);
+      code[end++] = NEAR | codes | toA << CODES_END | toB << (CODES_END + DISTANCE_BITS);
     } else {
       far(a, b, codes);
     }
@@ -73,7 +93,7 @@ public final class ScalarTape {
   /** As {@link #binary}, at second order, with the tangents of the slopes; {@code b} may be 0. */
   public int curved(int a, double aSlope, double[] aDots, int b, double bSlope, double[] bDots) {
     reserve(7 + 4 * aDots.length);
-    int codes = slope(aSlope) << 2 | (b == 0 ? ABSENT : slope(bSlope)) << 4;
+    int codes = slope(aSlope) << KIND_BITS | (b == 0 ? ABSENT : slope(bSlope)) << (KIND_BITS + 2);
     for (int lane = 0; lane < aDots.length; lane++) {
       put(aDots[lane]);
       put(bDots[lane]);
@@ -89,20 +109,38 @@ public final class ScalarTape {
   }
 
   /** A result that is a cell of active contents. */
-  public int load(Contents contents, int cell) {
+  public int load(Contents contents, int loaded) {
     reserve(2);
-    code[end++] = cell;
-    code[end++] = LOAD | contents.index() << 2;
+    if (!near(NEAR_LOAD, contents.index(), loaded)) {
+      anywhere(LOAD, contents.index(), loaded);
+    }
     return ++last;
   }
 
   /** Notes that a cell was overwritten by a number with this slope by the result {@code id}. */
-  public void store(Contents contents, int cell, int id, double slope) {
+  public void store(Contents contents, int stored, int id, double slope) {
     reserve(5);
-    put(slope);
-    code[end++] = id;
+    if (id != last || id == 0 || slope != 1 || !near(NEAR_STORE, contents.index(), stored)) {
+      put(slope);
+      code[end++] = id;
+      anywhere(STORE, contents.index(), stored);
+    }
+  }
+
+  private boolean near(int kind, int index, int next) {
+    int step = next - cell;
+    if (index >>> INDEX_BITS != 0 || step << STEP_SHIFT >> STEP_SHIFT != step) {
+      return false;
+    }
+    code[end++] = kind | index << KIND_BITS | step << STEP_SHIFT;
+    cell = next;
+    return true;
+  }
+
+  private void anywhere(int kind, int index, int next) {
     code[end++] = cell;
-    code[end++] = STORE | contents.index() << 2;
+    code[end++] = kind | index << KIND_BITS;
+    cell = next;
   }
 
   private int slope(double slope) {
@@ -124,26 +162,35 @@ public final class ScalarTape {
 
   private void reserve(int words) {
     if (end + words > code.length) {
-      grow();
+      turnPage(words);
     }
   }
 
-  private void grow() {
-    if (last > Integer.MAX_VALUE - Chunks.CODE_LENGTH) {
+  private void turnPage(int words) {
+    if (last > Integer.MAX_VALUE - code.length - Pages.WORDS) {
       throw new IllegalStateException(
           "the tape is full at %d operations on Real; move hot loops into kernels".formatted(last));
     }
-    if (!chunks.isEmpty()) {
-      ends.add(end);
+    if (end > 0) {
+      pages.add(code, end);
+      end = 0;
+      grown.run();
     }
-    code = spare.code();
-    chunks.add(code);
-    end = 0;
+    if (words > code.length) {
+      code = words > Pages.WORDS ? new int[words] : workshop.page();
+    }
   }
 
-  /** Where the next entry goes: the chunk in the high half, and the word in the low one. */
+  /** Names the source line of the results that have none yet. */
+  public void label(String site) {
+    while (sites.size() <= last) {
+      sites.add(site);
+    }
+  }
+
+  /** Where the next entry goes: the page in the high half, and the word in the low one. */
   public long mark() {
-    return (long) Math.max(chunks.size() - 1, 0) << 32 | end;
+    return (long) pages.count() << 32 | end;
   }
 
   /** How many results there are. */
@@ -152,27 +199,16 @@ public final class ScalarTape {
   }
 
   public long bytes() {
-    return ((long) ends.size() * Chunks.CODE_LENGTH + end) * Integer.BYTES;
-  }
-
-  int[] chunk(int index) {
-    return chunks.isEmpty() ? NO_CHUNK : chunks.get(index);
-  }
-
-  int end(int index) {
-    return ends.get(index);
-  }
-
-  Chunks spare() {
-    return spare;
+    return pages.bytes() + (long) end * Integer.BYTES;
   }
 
   public void clear() {
-    chunks.forEach(spare::giveBack);
-    chunks.clear();
-    ends.clear();
-    code = NO_CHUNK;
+    pages.clear();
+    sites.clear();
+    workshop.giveBack(code);
+    code = NO_PAGE;
     end = 0;
+    cell = 0;
     last = 0;
   }
 }

@@ -1,8 +1,13 @@
 package org.ampi4j.tape;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.ampi4j.tape.schedule.Schedule;
+import org.ampi4j.tape.schedule.Step;
+import org.ampi4j.tape.trace.Trace;
+import org.ampi4j.tape.wire.History;
 import org.ampi4j.tape.wire.Inbox;
 import org.ampi4j.tape.wire.Positions;
 import org.ampi4j.tape.wire.PrivateTags;
@@ -27,6 +32,9 @@ public final class Communicator {
   private final Positions sent = new Positions();
   private final Inbox inbox = new Inbox();
   private final PrivateTags tags = new PrivateTags();
+  private final History history = new History();
+  private final History sweeps = new History();
+  private List<Step> lastSteps = List.of();
   private int holders = 1;
   private boolean freed;
 
@@ -34,8 +42,9 @@ public final class Communicator {
   Communicator(Rank owner, long id, Link open, Link hidden, int[] worldRanks) {
     this.owner = owner;
     this.id = id;
-    this.open = open;
-    this.hidden = hidden;
+    Trace trace = owner.trace();
+    this.open = trace == null ? open : trace.watch(open, id, false);
+    this.hidden = trace == null ? hidden : trace.watch(hidden, id, true);
     this.worldRanks = worldRanks;
   }
 
@@ -85,6 +94,36 @@ public final class Communicator {
 
   public PrivateTags tags() {
     return tags;
+  }
+
+  /** The collectives that this rank has started, the library's own among them. */
+  public History history() {
+    return history;
+  }
+
+  /** The sweeps and ends of the explicit tapes on it. */
+  public History sweeps() {
+    return sweeps;
+  }
+
+  /** Notes a collective that starts. */
+  public void note(String signature, Schedule schedule) {
+    history.add(signature);
+    lastSteps = schedule.steps();
+  }
+
+  /** The members with which the last collective exchanged messages. */
+  public IntStream lastPeers() {
+    return lastSteps.stream()
+        .mapToInt(
+            step ->
+                switch (step) {
+                  case Step.Send send -> send.peer();
+                  case Step.Receive receive -> receive.peer();
+                  case Step.Combine _ -> rank();
+                })
+        .filter(peer -> peer != rank())
+        .distinct();
   }
 
   /** The rank in the whole job of a member. */

@@ -96,7 +96,7 @@ public final class Jobs {
   /** Runs one rank on the calling thread. */
   public static void runRank(Endpoint endpoint, Body body) throws Exception {
     Rank rank = new Rank(endpoint);
-    Communicator world = rank.remember(Communicator.world(rank));
+    Communicator world = rank.start();
     ScopedValue.where(WORLD, world)
         .call(
             () -> {

@@ -8,6 +8,16 @@ public interface Endpoint {
   /** All ranks of the job. It is never freed. */
   Link world();
 
+  /** Whether {@link #await} knows when a wait is hopeless. */
+  default boolean seesDeadlocks() {
+    return true;
+  }
+
+  /** How many ranks of the job share this host's memory. */
+  default int ranksOnHost() {
+    return world().size();
+  }
+
   /**
    * Returns once {@code done} holds. {@code done} may start and test transfers, probe, and access
    * an {@link Exposure}. A false answer must mean that only a message, the completion of a transfer

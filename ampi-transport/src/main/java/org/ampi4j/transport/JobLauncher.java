@@ -44,11 +44,11 @@ final class JobLauncher {
         .map(program -> program.toAbsolutePath().resolveSibling("../lib").normalize());
   }
 
-  /** A system property or else a variable. An empty one counts as not set. */
-  static Optional<String> setting(String property, String variable) {
-    return Optional.ofNullable(System.getProperty(property))
-        .filter(value -> !value.isEmpty())
-        .or(() -> first(variable));
+  /** How many of the job's processes are on this host; 1 if the launcher does not say. */
+  static int processesHere() {
+    return first("OMPI_COMM_WORLD_LOCAL_SIZE", "MPI_LOCALNRANKS", "SLURM_NTASKS_PER_NODE")
+        .map(Integer::parseInt)
+        .orElse(1);
   }
 
   private static Optional<String> first(String... variables) {

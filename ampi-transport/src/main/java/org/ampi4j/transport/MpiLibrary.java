@@ -91,7 +91,7 @@ final class MpiLibrary {
   }
 
   private static Optional<String> setting() {
-    return JobLauncher.setting("ampi.mpi.library", "AMPI_MPI_LIBRARY");
+    return Settings.get("ampi.mpi.library");
   }
 
   /** One that the program has loaded; else the launcher's kind first, and beside mpirun first. */

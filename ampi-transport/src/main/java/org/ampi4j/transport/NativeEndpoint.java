@@ -49,6 +49,16 @@ final class NativeEndpoint implements Endpoint {
   }
 
   @Override
+  public boolean seesDeadlocks() {
+    return false;
+  }
+
+  @Override
+  public int ranksOnHost() {
+    return JobLauncher.processesHere();
+  }
+
+  @Override
   public void await(BooleanSupplier done, Supplier<String> waitingFor) {
     for (int round = 0; round < SPINNING_ROUNDS; round++) {
       if (poll(done)) {

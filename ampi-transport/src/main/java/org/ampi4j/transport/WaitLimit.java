@@ -34,7 +34,7 @@ final class WaitLimit {
 
   /** The limit that the user has set, if any. */
   static Optional<Duration> setting() {
-    return JobLauncher.setting("ampi.timeout", "AMPI_TIMEOUT").flatMap(WaitLimit::parse);
+    return Settings.get("ampi.timeout").flatMap(WaitLimit::parse);
   }
 
   static Optional<Duration> parse(String seconds) {

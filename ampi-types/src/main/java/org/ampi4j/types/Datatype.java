@@ -50,6 +50,8 @@ public final class Datatype {
     }
   }
 
+  private static final double MOST_BYTES = 0x1p60;
+
   private final String name;
   private final List<Run> runs;
   private final long lowerBound;
@@ -174,6 +176,9 @@ public final class Datatype {
       int length = lengths.applyAsInt(b);
       requireCount(kind, length);
       Datatype type = types.apply(b);
+      if ((double) length * Math.max(type.size, type.extent) * count > MOST_BYTES) {
+        throw new IllegalArgumentException(kind + ": the type would span more than 2^60 bytes");
+      }
       long offset = offsets.applyAsLong(b);
       type.runs(length)
           .forEach(r -> append(runs, new Run(r.primitive, r.offset + offset, r.length)));

@@ -8,7 +8,7 @@ import java.util.function.LongSupplier;
 /** Records in order, each with a mark that places it among the tool's own operations. */
 public final class CallTape implements Recorder {
   /** What a record and the small objects behind it take on the heap, roughly. */
-  private static final int RECORD_BYTES = 160;
+  public static final int RECORD_BYTES = 160;
 
   private final LongSupplier mark;
   private final List<Call> calls = new ArrayList<>();

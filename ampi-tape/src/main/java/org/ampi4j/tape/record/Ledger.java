@@ -20,8 +20,19 @@ import org.ampi4j.types.Reduction;
 public final class Ledger {
   private final Map<Line.Key, Line> sent = new HashMap<>();
   private final Map<Line.Key, Line> received = new HashMap<>();
+  private final String call;
   private long balance;
   private boolean anyActive;
+
+  /** A ledger whose ranks need not say what they evaluate. */
+  public Ledger() {
+    this("");
+  }
+
+  /** The ledger of a call, such as "gradient", that all ranks must be making. */
+  public Ledger(String call) {
+    this.call = call;
+  }
 
   public void sent(Communicator comm, String call, Outcome message, long actives) {
     Line line = line(true, comm, message.peer(), message.tag());
@@ -71,9 +82,13 @@ public final class Ledger {
     String request = exchange.describeOpen();
     String open = request != null ? request : scope.owner().windows().describeOpen();
     long[] mine = {balance, open == null ? 0 : 1, anyActive ? 1 : 0};
-    long[] sums =
-        Housekeeping.allReduce(scope, "check that the ranks' calls match", Reduction.SUM, mine);
+    String purpose =
+        call.isEmpty()
+            ? "the check that the ranks' calls match"
+            : "the check before the result of " + call;
+    long[] sums = Housekeeping.allReduce(scope, purpose, Reduction.SUM, mine);
     if (sums[0] != 0 || sums[1] != 0) {
+      scope.owner().watchdog().excuse();
       throw new AmpiException(Audit.explain(scope, open, sent, received));
     }
     return sums[2] > 0;

@@ -42,7 +42,7 @@ public final class Epochs {
     var _ = window.check("fence");
     require("fence", locked.isEmpty() && started == null && completions == null, inTheWay());
     window.origin.flushAll();
-    window.meet("fence", 0);
+    window.meet("fence");
     fences++;
     fenced = true;
   }

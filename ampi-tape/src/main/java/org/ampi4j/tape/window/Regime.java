@@ -52,4 +52,10 @@ public record Regime(
   long kind() {
     return 1 + 2L * encoding.lanes() + (recorder == null ? 0 : 1);
   }
+
+  @Override
+  public String toString() {
+    return "an evaluation with %d tangents and %s tape"
+        .formatted(encoding.lanes(), recorder == null ? "no" : "a");
+  }
 }

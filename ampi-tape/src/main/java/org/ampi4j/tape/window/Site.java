@@ -78,7 +78,7 @@ public final class Site {
     if (region != null) {
       memory.attach(region, 0, temporary);
     }
-    meet(call, 0);
+    meet(call);
   }
 
   /** A window to which each rank attaches regions. All ranks of {@code parent} call it. */
@@ -240,7 +240,7 @@ public final class Site {
     if (region != null) {
       memory.attach(region, 0, true);
     }
-    meet("start of a step", 0);
+    meet("start of a step");
     epochs.resume(Objects.requireNonNull(standing));
   }
 
@@ -274,7 +274,7 @@ public final class Site {
   }
 
   void dispose() {
-    meet("free", 0);
+    meet("free");
     freed = true;
     windows.remove(this);
     mailbox.close();
@@ -283,15 +283,9 @@ public final class Site {
     comm.free();
   }
 
-  /** A barrier, which checks that all members have come to it for the same call. */
-  void meet(String call, long detail) {
-    long code = call.hashCode() + (detail << 32);
-    long[] most = Housekeeping.allReduce(comm, call + " of a window", Reduction.MAX, code, -code);
-    if (most[0] != -most[1]) {
-      throw new AmpiException(
-          comm.where(call)
-              + ": another member of the window is at another call; all must make the same fences, evaluations and free");
-    }
+  /** A barrier, which matches only that of the same call. */
+  void meet(String call) {
+    var _ = Housekeeping.allReduce(comm, call + " on a window", Reduction.MAX, 0);
     windows.heardOf(Conflicts.epoch(comm.id(), Conflicts.MEETING, ++meetings));
   }
 
@@ -344,7 +338,7 @@ public final class Site {
       regime = next;
       evaluations++;
       memory.beginEvaluation(next.encoding().lanes());
-      meet("start of an evaluation", next.kind());
+      meet("start of " + next);
     }
   }
 

@@ -152,7 +152,7 @@ public final class Windows {
   public void meet(Communicator scope, String purpose) {
     for (int k = 0; k < open.size(); k++) {
       if (open.get(k).regime() != null && scope.includes(open.get(k).comm)) {
-        open.get(k).meet(purpose, 0);
+        open.get(k).meet(purpose);
       }
     }
   }

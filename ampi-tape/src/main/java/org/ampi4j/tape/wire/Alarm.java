@@ -68,6 +68,7 @@ public final class Alarm implements Rank.Task, AutoCloseable {
   private AmpiException stop(String finding) {
     closed = true;
     comm.owner().abandoned();
+    comm.owner().watchdog().excuse();
     comm.owner().pool().stopReuse();
     // Its links stay, for the calls that were cut short.
     comm.retain();

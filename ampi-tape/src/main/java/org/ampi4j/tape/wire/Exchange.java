@@ -264,6 +264,7 @@ public final class Exchange implements Mode {
       super(call.comm(), call.blocking(), call.blocking() ? List.of() : call.schedule().written());
       this.run = run;
       sequence = comm.tags().open();
+      comm.note(call.signature(), call.schedule());
       if (ledger != null) {
         ledger.joined(call);
       }

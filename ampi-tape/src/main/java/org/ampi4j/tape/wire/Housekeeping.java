@@ -33,6 +33,14 @@ public final class Housekeeping {
     return values;
   }
 
+  /** As {@link #allReduce}, but it leaves no mark in the communicator's {@link History}. */
+  static long[] unlisted(Communicator comm, String purpose, Reduction op, long... values) {
+    Buffer buffer = buffer(values);
+    Schedule schedule = Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, op);
+    run(comm, purpose, schedule, PrivateTags.housekeeping(purpose));
+    return values;
+  }
+
   /** The greatest of each of {@code values} over all ranks, in place; a NaN wins. */
   public static double[] max(Communicator comm, String purpose, double... values) {
     return reduce(comm, purpose, Reduction.MAX, values);
@@ -104,7 +112,8 @@ public final class Housekeeping {
   }
 
   private static void run(Communicator comm, String purpose, Schedule schedule) {
-    run(comm, purpose, schedule, PrivateTags.HOUSEKEEPING);
+    comm.note(purpose, schedule);
+    run(comm, purpose, schedule, PrivateTags.housekeeping(purpose));
   }
 
   private static void run(Communicator comm, String purpose, Schedule schedule, int tag) {

@@ -14,9 +14,10 @@ public final class PrivateTags {
   static final int MAX_OPEN = 1 << 14;
 
   static final int COURIER = 1 << 16;
-  static final int HOUSEKEEPING = COURIER + 1;
+  static final int WATCHDOG = COURIER + 1;
   static final int ALARM = COURIER + 8;
 
+  private static final int HOUSEKEEPING = 1 << 20;
   private static final int COLLECTIVE = 1 << 22;
   private static final int ADJOINT = 1 << 21;
   private static final int MARK_BITS = 7;
@@ -28,6 +29,19 @@ public final class PrivateTags {
   /** The tag on which the members of a new communicator meet. */
   public static int meeting(int creationTag) {
     return MAX_CREATION_TAG + 1 + creationTag;
+  }
+
+  /** The tag of one of the library's own collectives, so that it matches no other. */
+  static int housekeeping(String purpose) {
+    return HOUSEKEEPING | (purpose.hashCode() & (HOUSEKEEPING - 1));
+  }
+
+  /** Words for what has a tag. */
+  public static String describe(int tag) {
+    if (tag >= COLLECTIVE) {
+      return (tag & ADJOINT) == 0 ? "part of a collective" : "adjoint of a collective";
+    }
+    return tag == COURIER ? "derivative of a message" : "the library's own";
   }
 
   /** The tag of a collective. Calls that differ in {@code mark} mostly do not match each other. */

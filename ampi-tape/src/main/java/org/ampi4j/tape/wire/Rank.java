@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Operation;
 import org.ampi4j.tape.Outcome;
+import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.window.Windows;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.Transfer;
@@ -27,6 +28,8 @@ public final class Rank {
     boolean advance();
   }
 
+  private static final int POLLS_PER_LOOK = 1 << 10;
+
   private record Detached(Transfer transfer, Block block) {}
 
   private final Endpoint endpoint;
@@ -40,6 +43,11 @@ public final class Rank {
   private final ArrayDeque<Detached> buffered = new ArrayDeque<>();
   private final Set<Communicator> communicators = new LinkedHashSet<>();
   private final Exchange plain = new Exchange(Encoding.VALUES, null);
+  private final @Nullable Trace trace;
+  private @Nullable Communicator world;
+  private @Nullable Watchdog watchdog;
+  private long waits;
+  private int polls;
   private int ids;
   private boolean abandoned;
   private boolean ended;
@@ -47,6 +55,28 @@ public final class Rank {
   /** The rank of the calling thread. */
   public Rank(Endpoint endpoint) {
     this.endpoint = endpoint;
+    trace = Trace.ifWanted(endpoint.world().rank());
+  }
+
+  /** Gives the communicator of all ranks, once. All call it. */
+  public Communicator start() {
+    Communicator all = remember(Communicator.world(this));
+    world = all;
+    all.retain();
+    watchdog = new Watchdog(all);
+    if (trace != null) {
+      trace.start(all);
+    }
+    return all;
+  }
+
+  public Watchdog watchdog() {
+    return Objects.requireNonNull(watchdog);
+  }
+
+  /** Its timeline, if one is being drawn. */
+  public @Nullable Trace trace() {
+    return trace;
   }
 
   public Endpoint endpoint() {
@@ -99,6 +129,12 @@ public final class Rank {
 
   public void forget(Communicator comm) {
     communicators.remove(comm);
+    watchdog().freed(comm);
+  }
+
+  /** Those that are not freed. */
+  Set<Communicator> communicators() {
+    return communicators;
   }
 
   /** Starts a task. */
@@ -117,13 +153,23 @@ public final class Rank {
 
   /** Returns once {@code done} holds. */
   public void await(BooleanSupplier done, Supplier<String> waitingFor) {
-    if (!done.getAsBoolean()) {
-      endpoint.await(
-          () -> {
-            advance();
-            return done.getAsBoolean();
-          },
-          waitingFor);
+    if (done.getAsBoolean()) {
+      return;
+    }
+    long wait = ++waits;
+    String name = trace == null ? "" : "waits for " + waitingFor.get();
+    long start = trace == null ? 0 : System.nanoTime();
+    endpoint.await(
+        () -> {
+          advance();
+          if (++polls % POLLS_PER_LOOK == 0 && !endpoint.seesDeadlocks()) {
+            watchdog().look(wait);
+          }
+          return done.getAsBoolean();
+        },
+        waitingFor);
+    if (trace != null) {
+      trace.slice(name, start);
     }
   }
 
@@ -182,6 +228,12 @@ public final class Rank {
     }
     windows.close();
     await(() -> reap(buffered), () -> "its buffered sends to be received, before it ends");
+    Communicator all = Objects.requireNonNull(world);
+    watchdog().end();
+    if (trace != null) {
+      trace.finish(all);
+    }
+    all.release();
     List.copyOf(communicators).forEach(Communicator::free);
     ended = true;
     if (!abandoned && tasks.isEmpty() && reap(derivatives)) {
