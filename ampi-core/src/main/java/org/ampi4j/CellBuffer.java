@@ -23,8 +23,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param single whether the numbers travel as floats
  * @param first the element of the arrays at which it starts
+ * @param early whether its call started outside any evaluation, so that what it receives is
+ *     constant
  */
-record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long first, long count)
+record CellBuffer(
+    List<RealArray> parts, boolean single, Datatype type, long first, long count, boolean early)
     implements ReverseBuffer, TangentBuffer {
 
   static CellBuffer of(RealArray array) {
@@ -34,8 +37,14 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   /** During a pause it travels passive, and what it receives is constant. */
   static CellBuffer of(List<RealArray> parts, boolean single, Datatype type, long count) {
     parts.forEach(part -> part.storage.contents());
-    boolean paused = parts.getFirst().storage.owner.isPaused();
-    return new CellBuffer(parts, single, paused ? type.passive() : type, 0, count);
+    RankState owner = parts.getFirst().storage.owner;
+    return new CellBuffer(
+        parts,
+        single,
+        owner.isPaused() ? type.passive() : type,
+        0,
+        count,
+        owner.evaluation == null);
   }
 
   private int numberBytes() {
@@ -67,7 +76,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
 
   @Override
   public CellBuffer slice(long first, long count) {
-    return new CellBuffer(parts, single, type, this.first + first, count);
+    return new CellBuffer(parts, single, type, this.first + first, count, early);
   }
 
   @Override
@@ -98,7 +107,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
       } else if (!inPlace) {
         cells.write(from, contents(part).values().write(0));
       }
-      if (type.actives() == 0) {
+      if (early || type.actives() == 0) {
         parts.get(part).overwritten(cells);
       }
     }
@@ -272,7 +281,7 @@ record CellBuffer(List<RealArray> parts, boolean single, Datatype type, long fir
   }
 
   private CellBuffer passive() {
-    return new CellBuffer(parts, single, type.passive(), first, count);
+    return new CellBuffer(parts, single, type.passive(), first, count, early);
   }
 
   private void through(long bytes, Consumer<MemorySegment> fill, Consumer<MemorySegment> use) {

@@ -6,6 +6,7 @@ import static org.ampi4j.tape.Send.Protocol.SYNCHRONOUS;
 
 import java.util.Objects;
 import java.util.function.Supplier;
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Probe;
 import org.ampi4j.tape.Probed;
@@ -84,7 +85,7 @@ abstract class CommMessages extends CommBase {
    * Receives a message of any length into a new array of {@link Real}, {@link Complex} or records.
    */
   public <T> T[] recv(Class<T> element, int source, int tag) {
-    var _ = TypedBuffer.typeOf(element);
+    var _ = Message.typeOfNew(new Arguments(raw, "recv"), element);
     return mProbe(source, tag).mRecv(element);
   }
 
@@ -165,7 +166,7 @@ abstract class CommMessages extends CommBase {
     Invocation call = new Invocation(this, "recvInit", false);
     call.check.peer("source", source, true);
     call.check.tag(tag, true);
-    call.check.readable(call.buffer(buffer));
+    call.check.receivable(call.buffer(buffer));
     return new PersistentRequest(state, () -> receive("recvInit", false, buffer, source, tag));
   }
 

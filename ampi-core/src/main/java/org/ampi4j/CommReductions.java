@@ -126,14 +126,16 @@ abstract class CommReductions extends CommMovements {
     run(
         "reduceScatter",
         (call, plan) ->
-            plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
+            plan.reduceScatter(
+                call.buffer(send), call.given(counts), call.buffer(receive), op.reduction));
   }
 
   /** In place: this rank's part of the result goes to the start of the buffer. */
   public void reduceScatter(Object buffer, int[] counts, Op op) {
     run(
         "reduceScatter",
-        (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(buffer), call.given(counts), null, op.reduction));
   }
 
   /** Starts {@link #reduceScatter(Object, Object, int[], Op)}. */
@@ -141,14 +143,16 @@ abstract class CommReductions extends CommMovements {
     return start(
         "iReduceScatter",
         (call, plan) ->
-            plan.reduceScatter(call.buffer(send), counts, call.buffer(receive), op.reduction));
+            plan.reduceScatter(
+                call.buffer(send), call.given(counts), call.buffer(receive), op.reduction));
   }
 
   /** Starts {@link #reduceScatter(Object, int[], Op)}. */
   public Request iReduceScatter(Object buffer, int[] counts, Op op) {
     return start(
         "iReduceScatter",
-        (call, plan) -> plan.reduceScatter(call.buffer(buffer), counts, null, op.reduction));
+        (call, plan) ->
+            plan.reduceScatter(call.buffer(buffer), call.given(counts), null, op.reduction));
   }
 
   /** Combines all ranks' {@code send}, and hands each rank an equal part. */

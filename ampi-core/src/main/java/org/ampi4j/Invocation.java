@@ -87,10 +87,14 @@ final class Invocation {
   }
 
   Parts varying(@Nullable Object data, int @Nullable [] counts, int @Nullable [] displacements) {
+    return new Parts.Varying(buffer(data), given(counts), displacements);
+  }
+
+  int[] given(int @Nullable [] counts) {
     if (counts == null) {
       throw check.bad("the counts are null");
     }
-    return new Parts.Varying(buffer(data), counts, displacements);
+    return counts;
   }
 
   Parts separate(List<?> data) {

@@ -1,8 +1,10 @@
 package org.ampi4j;
 
 import java.lang.reflect.Array;
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Probed;
 import org.ampi4j.types.AmpiException;
+import org.ampi4j.types.Datatype;
 
 /**
  * A message that a matched probe has taken out of matching. Receive it once, in the same
@@ -35,11 +37,7 @@ public final class Message {
    * records.
    */
   public <T> T[] mRecv(Class<T> element) {
-    if (element.isPrimitive()) {
-      throw new IllegalArgumentException(
-          "mRecv: for a primitive array, make one of status().count(type) elements");
-    }
-    int count = status.count(TypedBuffer.typeOf(element));
+    int count = status.count(typeOfNew(new Arguments(comm.raw, "mRecv"), element));
     if (count == Comm.UNDEFINED) {
       throw new AmpiException(
           "%s: the %s holds no whole number of %s"
@@ -49,6 +47,17 @@ public final class Message {
     T[] array = (T[]) Array.newInstance(element, count);
     mRecv(array);
     return array;
+  }
+
+  /**
+   * The type of a new array's elements, checked before a message is taken out of matching for it.
+   */
+  static Datatype typeOfNew(Arguments check, Class<?> element) {
+    if (element.isPrimitive()) {
+      throw check.bad(
+          "for a primitive array, probe first and make one of status.count(type) elements");
+    }
+    return TypedBuffer.typeOf(element);
   }
 
   /** Starts to receive it. */

@@ -44,12 +44,17 @@ public record Arguments(Communicator comm, String call) {
     }
   }
 
-  /** Checks a buffer that the call writes. */
-  public void writable(Buffer buffer) {
+  /** Checks a buffer that some later call writes. */
+  public void receivable(Buffer buffer) {
     readable(buffer);
     if (!buffer.isDistinct()) {
       throw bad("the receive buffer overlaps itself: it names a cell twice");
     }
+  }
+
+  /** Checks a buffer that the call writes. */
+  public void writable(Buffer buffer) {
+    receivable(buffer);
     if (comm.owner().claims().overlaps(buffer)) {
       throw bad(
           "the receive buffer overlaps that of a request that is still open; wait for it first");

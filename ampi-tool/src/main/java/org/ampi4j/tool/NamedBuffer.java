@@ -79,6 +79,12 @@ final class NamedBuffer extends Buffer {
     return new NamedBuffer(other, offset, count(), type());
   }
 
+  /** Whether both begin at the same place of one array. */
+  @SuppressWarnings("ReferenceEquality") // arrays
+  boolean coincides(NamedBuffer other) {
+    return array == other.array && offset == other.offset;
+  }
+
   /** Its active numbers. */
   Numbers numbers() {
     return new Numbers(

@@ -170,6 +170,9 @@ public final class Reverse {
     if (adjoints.size() != lanes) {
       throw bad(call, "an adjoint buffer has %d of %d lanes".formatted(adjoints.size(), lanes));
     }
+    if (adjoints.stream().anyMatch(argument.buffer::coincides)) {
+      throw bad(call, "it was given the values themselves, not their adjoints");
+    }
     argument.attach(adjoints);
   }
 
