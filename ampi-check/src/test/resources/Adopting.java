@@ -7,8 +7,10 @@ import org.ampi4j.Derivatives;
 import org.ampi4j.Gradient;
 import org.ampi4j.Objective;
 import org.ampi4j.Op;
+import org.ampi4j.Window;
 import org.ampi4j.check.program.Batch;
 import org.ampi4j.tool.Job;
+import org.ampi4j.types.AmpiException;
 
 /** A program of Open MPI's Java bindings, for 4 processes. */
 void main(String[] args) throws MPIException {
@@ -43,7 +45,18 @@ void main(String[] args) throws MPIException {
   refused(pair);
 
   Intracomm ring = MPI.COMM_WORLD.createCart(new int[] {4}, new boolean[] {true}, false);
-  Ampi.adopt(ring, comm -> Batch.onProcesses(comm, 0, 3));
+  Ampi.adopt(
+      ring,
+      comm -> {
+        try {
+          Window.allocate(comm, 1).free();
+        } catch (AmpiException refusal) {
+          assert refusal.getMessage().contains("OMPI_MCA_osc=^ucx,rdma") : refusal;
+          assert !System.getenv("OMPI_MCA_osc").contains("rdma");
+          return;
+        }
+        Batch.onProcesses(comm, 0, 3);
+      });
   try {
     Job.adopt(ring, comm -> Objects.checkIndex(comm.size(), 4));
     throw new AssertionError("the body's exception was lost");

@@ -12,13 +12,16 @@ import org.ampi4j.testing.Mpirun;
 import org.ampi4j.testing.Outcome;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * Hands over communicators of Open MPI's real Java bindings, whose jar {@code AMPI_MPI_JAR} names.
  */
 class AdoptTest {
-  @Test
-  void aProgramMixesBothApisAndKeepsInitAndFinalize(@TempDir Path classes) {
+  @ParameterizedTest
+  @ValueSource(strings = {"^ucx", "^ucx,rdma"})
+  void aProgramMixesBothApisAndKeepsInitAndFinalize(String osc, @TempDir Path classes) {
     String jar = System.getenv("AMPI_MPI_JAR");
     if (jar == null) {
       throw Mpirun.skip("AMPI_MPI_JAR is not set; .ci/mpi-jar prints its value");
@@ -41,7 +44,15 @@ class AdoptTest {
         .isZero();
     String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
     Outcome job =
-        Launch.of(java, "-ea", "--enable-native-access=ALL-UNNAMED", "-cp", path, "Adopting")
+        Launch.of(
+                java,
+                "-ea",
+                "-XX:TieredStopAtLevel=1",
+                "--enable-native-access=ALL-UNNAMED",
+                "-cp",
+                path,
+                "Adopting")
+            .with("OMPI_MCA_osc", osc)
             .onMpi(4)
             .run();
     assertThat(job.assertSucceeded().out().lines())

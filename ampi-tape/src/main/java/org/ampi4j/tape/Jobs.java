@@ -60,7 +60,7 @@ public final class Jobs {
     } catch (Exception e) {
       throw new AmpiException("rank " + endpoint.world().rank() + ": " + e, e);
     }
-    endpoint.world().free();
+    endpoint.release();
   }
 
   /** By reflection, so that nobody needs mpi.jar who does not use it. */

@@ -62,7 +62,7 @@ final class BoundBuffer<A> extends Buffer {
   @Override
   org.ampi4j.tape.Buffer open(Invocation call) {
     Class<?> needed =
-        switch (call.use) {
+        switch (call.mode.use) {
           case VALUES -> Binding.class;
           case ADJOINTS_BY_TYPE -> AdjointBinding.class;
           case TANGENTS -> TangentBinding.class;

@@ -60,7 +60,7 @@ public final class Communicator {
 
   /** The same ranks and neighbours, with messages that never meet this one's. All ranks call it. */
   public Communicator dup() {
-    return new Communicator(Communicators.dup(raw), topology);
+    return Forward.otherCall(new Communicator(Communicators.dup(raw), topology));
   }
 
   /**
@@ -72,7 +72,7 @@ public final class Communicator {
       throw check("split").bad("the colour " + color + " is negative, and not UNDEFINED");
     }
     var part = Communicators.split(raw, color, key);
-    return part == null ? null : new Communicator(part);
+    return Forward.otherCall(part == null ? null : new Communicator(part));
   }
 
   /** These ranks, in this order. Only they call it, with the same tag from 0 to 32767. */
@@ -82,7 +82,8 @@ public final class Communicator {
     if (Arrays.stream(members).distinct().count() < members.length) {
       throw check.bad("a member is named twice");
     }
-    return new Communicator(Communicators.of(raw, "createGroup", members.clone(), tag));
+    return Forward.otherCall(
+        new Communicator(Communicators.of(raw, "createGroup", members.clone(), tag)));
   }
 
   /**
@@ -94,10 +95,11 @@ public final class Communicator {
   public @Nullable Communicator createCart(int[] dims, boolean[] periods) {
     Grid grid = new Grid(check("createCart"), size(), dims, periods);
     int[] members = IntStream.range(0, grid.size()).toArray();
-    return rank() < members.length
-        ? new Communicator(
-            Communicators.of(raw, "createCart", members, 0), Topology.of(grid, rank()))
-        : null;
+    return Forward.otherCall(
+        rank() < members.length
+            ? new Communicator(
+                Communicators.of(raw, "createCart", members, 0), Topology.of(grid, rank()))
+            : null);
   }
 
   /**
@@ -107,7 +109,7 @@ public final class Communicator {
    */
   public Communicator createGraph(int[] sources, int[] destinations) {
     Topology agreed = Topology.agreed(check("createGraph"), sources, destinations);
-    return new Communicator(Communicators.dup(raw), agreed);
+    return Forward.otherCall(new Communicator(Communicators.dup(raw), agreed));
   }
 
   /**

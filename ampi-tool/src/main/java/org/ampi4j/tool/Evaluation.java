@@ -1,6 +1,8 @@
 package org.ampi4j.tool;
 
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.record.Ledger;
+import org.ampi4j.tape.window.Regime;
 import org.ampi4j.tape.wire.Housekeeping;
 
 /**
@@ -11,6 +13,9 @@ abstract sealed class Evaluation extends Mode implements AutoCloseable
     permits Tangents, Recording, Forward {
   final org.ampi4j.tape.Communicator scope;
   private final Ledger ledger;
+  private final Regime regime;
+  final AccessEncoding accessEncoding;
+  private int windows;
   private boolean closed;
 
   Evaluation(
@@ -23,7 +28,35 @@ abstract sealed class Evaluation extends Mode implements AutoCloseable
     this.ledger = ledger;
     scope = comm.raw;
     scope.requireUsable(getClass().getSimpleName());
+    Regime usual = Regime.of(scope, beneath);
+    accessEncoding = new AccessEncoding(usual.encoding());
+    regime = new Regime(scope, accessEncoding, ledger, usual.recorder());
+    if (owner.windows().isIdle()) {
+      owner.windows().begin(regime);
+    }
     scope.retain();
+  }
+
+  @Override
+  void countWindow(Arguments check, int change) {
+    if (change >= 0 && !owner.windows().isUnder(regime)) {
+      throw new IllegalStateException(
+          check.comm().where(check.call())
+              + ": only a mode that began with no other evaluation, and no active or dynamic window, open on its rank can have windows");
+    }
+    windows += change;
+  }
+
+  final boolean hasWindows() {
+    return windows > 0;
+  }
+
+  /** A window that outlasts its evaluation loses its derivatives, so none may. */
+  final void requireNoWindows(String call) {
+    if (hasWindows()) {
+      throw new IllegalStateException(
+          scope.where(call) + ": a window of this mode is still open; free it first");
+    }
   }
 
   @Override
@@ -57,6 +90,9 @@ abstract sealed class Evaluation extends Mode implements AutoCloseable
     }
     requireUsable("close");
     closed = true;
+    if (owner.windows().isUnder(regime)) {
+      owner.windows().end();
+    }
     beneath.exchange().close();
     scope.release();
     return true;

@@ -1,30 +1,27 @@
 package org.ampi4j.tool;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import org.ampi4j.tape.record.CallTape;
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.record.Ledger;
-import org.ampi4j.tape.record.Recorder;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Exchange;
 import org.ampi4j.types.AmpiException;
+import org.jspecify.annotations.Nullable;
 
 /**
  * FW: the forward sweep of transformed source. Its active buffers are by name. Each run, start,
- * wait and test is pushed on a stack, and must be popped by its counterpart in {@link Reverse};
- * make calls that need none in {@link Mode#plain}. All ranks of a communicator make one, and keep
- * their active messages among them.
+ * wait and test, and each call of a {@link Window}, is pushed on a stack, and must be popped by its
+ * counterpart in {@link Reverse}; make calls that need none in {@link Mode#plain}. All ranks of a
+ * communicator make one, and keep their active messages among them.
  */
 public final class Forward extends Evaluation {
-  /** One run, start, wait or test, with the records that it left. */
-  record Frame(
-      Request.Stage stage, List<Invocation> calls, List<org.ampi4j.tape.record.Call> records) {}
+  /** The one, if any, that has a window on the rank of this thread. */
+  private static final ThreadLocal<@Nullable Forward> EXPOSED = new ThreadLocal<>();
 
-  final Deque<Frame> frames = new ArrayDeque<>();
-  private final Pending pending;
-  private long bytes;
+  final Deque<Pending.Frame> frames = new ArrayDeque<>();
+  final Pending pending;
 
   /** Starts a forward sweep. */
   public Forward(Communicator comm) {
@@ -42,15 +39,45 @@ public final class Forward extends Evaluation {
   }
 
   @Override
+  void requireUsable(String call) {
+    super.requireUsable(call);
+    if (hasWindows() && !pending.isEmpty()) {
+      throw new IllegalStateException(
+          scope.where(call)
+              + ": its windows were accessed during a call that has no reverse, such as one of core's");
+    }
+  }
+
+  @Override
   void track(Request.Stage stage, List<Request> requests) {
-    List<Invocation> calls = requests.stream().map(request -> request.invocation).toList();
-    frames.push(new Frame(stage, calls, List.copyOf(pending.records)));
-    pending.records.clear();
-    bytes +=
-        calls.stream()
-            .flatMap(call -> call.named.values().stream())
-            .mapToLong(NamedArgument::savedBytes)
-            .sum();
+    frames.push(pending.cut(stage, requests));
+  }
+
+  @Override
+  void countWindow(Arguments check, int change) {
+    super.countWindow(check, change);
+    if (hasWindows()) {
+      EXPOSED.set(this);
+    } else {
+      EXPOSED.remove();
+    }
+  }
+
+  /**
+   * Follows any call that is no forward one, during which other ranks' accesses may have been
+   * recorded.
+   */
+  static void noteOtherCall() {
+    Forward exposed = EXPOSED.get();
+    if (exposed != null) {
+      exposed.track(Request.Stage.WINDOWS, List.of());
+    }
+  }
+
+  /** As {@link #noteOtherCall}, for the call that gave this result. */
+  static <T extends @Nullable Object> T otherCall(T result) {
+    noteOtherCall();
+    return result;
   }
 
   /**
@@ -62,6 +89,7 @@ public final class Forward extends Evaluation {
    */
   public Reverse reverse(int lanes) {
     requireUsable("reverse");
+    requireNoWindows("reverse");
     agreeOnLanes(scope, "reverse", lanes);
     checkCalls();
     return new Reverse(this, lanes);
@@ -69,32 +97,19 @@ public final class Forward extends Evaluation {
 
   /** The memory, roughly, of all that it has recorded and saved. */
   public long bytes() {
-    return bytes + pending.all.bytes();
+    return pending.all.bytes();
   }
 
   /** Frees the records. It waits for no rank. */
   @Override
   public void close() {
+    if (equals(EXPOSED.get())) {
+      EXPOSED.remove();
+    }
+    var _ = pending.cut(Request.Stage.WINDOWS, List.of());
     if (end()) {
       frames.clear();
       pending.all.clear();
-    }
-  }
-
-  /** Takes the records of the call under way. */
-  private static final class Pending implements Recorder {
-    final List<org.ampi4j.tape.record.Call> records = new ArrayList<>();
-    final CallTape all = new CallTape(() -> 0);
-
-    @Override
-    public void record(org.ampi4j.tape.record.Call call) {
-      records.add(call);
-      all.record(call);
-    }
-
-    @Override
-    public void keep(long bytes, Runnable release) {
-      all.keep(bytes, release);
     }
   }
 }

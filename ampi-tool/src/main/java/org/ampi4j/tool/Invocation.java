@@ -7,8 +7,7 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One performance of a {@link Call} in a mode: it opens the buffers, and checks that they suit the
- * mode.
+ * One performance of a call in a mode: it opens the buffers, and checks that they suit the mode.
  */
 final class Invocation {
   /** What a mode needs of active buffers. */
@@ -22,10 +21,8 @@ final class Invocation {
   private static final Set<Reduction> OF_ANY_ORDER =
       Set.of(Reduction.SUM, Reduction.MIN, Reduction.MAX, Reduction.MINLOC, Reduction.MAXLOC);
 
-  final Call call;
+  final Mode mode;
   final Arguments check;
-  final Use use;
-  final int lanes;
   final boolean blocking;
 
   /** The buffers by name that the call uses on this rank. */
@@ -33,12 +30,10 @@ final class Invocation {
 
   private final IdentityHashMap<Buffer, org.ampi4j.tape.Buffer> opened = new IdentityHashMap<>();
 
-  Invocation(Call call, Use use, int lanes, boolean blocking) {
-    this.call = call;
-    this.use = use;
-    this.lanes = lanes;
+  Invocation(Mode mode, Arguments check, boolean blocking) {
+    this.mode = mode;
+    this.check = check;
     this.blocking = blocking;
-    check = call.comm.check(call.name);
   }
 
   org.ampi4j.tape.Buffer open(@Nullable Buffer buffer) {
@@ -63,6 +58,7 @@ final class Invocation {
 
   /** The op to apply to an operand in this mode. */
   Reduction op(Reduction op, Buffer operand) {
+    Use use = mode.use;
     if (op instanceof OverloadedReduction<?>) {
       if (use != Use.VALUES && use != Use.TANGENTS) {
         throw check.bad("the op %s has no adjoint".formatted(op.name()));

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Probe;
 import org.ampi4j.tape.Probed;
 import org.ampi4j.tape.wire.Rank;
@@ -21,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 public sealed class Mode permits Evaluation {
   final Rank owner;
   final org.ampi4j.tape.Mode beneath;
-  private final Invocation.Use use;
-  private final int lanes;
+  final Invocation.Use use;
+  final int lanes;
 
   Mode(Rank owner, org.ampi4j.tape.Mode beneath, Invocation.Use use, int lanes) {
     this.owner = owner;
@@ -44,7 +45,12 @@ public sealed class Mode permits Evaluation {
   }
 
   /** Notes that one of its methods is about to return. */
-  void track(Request.Stage stage, List<Request> requests) {}
+  void track(Request.Stage stage, List<Request> requests) {
+    Forward.noteOtherCall();
+  }
+
+  /** Throws unless it can have a window, and notes that it has one more, or with -1 one less. */
+  void countWindow(Arguments check, int change) {}
 
   /** Performs a call, and gives the status of its receive, if it has one. */
   public final Status run(Call call) {
@@ -64,8 +70,8 @@ public sealed class Mode permits Evaluation {
 
   private Request start(Call call, boolean blocking) {
     requireUsable(call.name);
-    Invocation invocation = new Invocation(call, use, lanes, blocking);
-    return new Request(this, invocation, call.starter.start(invocation, beneath));
+    Invocation invocation = new Invocation(this, call.comm.check(call.name), blocking);
+    return new Request(call, invocation, call.starter.start(invocation, beneath));
   }
 
   /** Waits for one request, and gives its status. */
@@ -121,7 +127,8 @@ public sealed class Mode permits Evaluation {
   private int[] complete(String call, Request[] requests, int least, int most, boolean wait) {
     requireUsable(call);
     if (Stream.of(requests)
-        .anyMatch(request -> request.isOpen() && !request.mode.beneath.equals(beneath))) {
+        .anyMatch(
+            request -> request.isOpen() && !request.invocation.mode.beneath.equals(beneath))) {
       throw new IllegalArgumentException(
           call + ": a request was started by another mode, which must complete it");
     }
@@ -152,29 +159,27 @@ public sealed class Mode permits Evaluation {
     return chosen;
   }
 
-  /**
-   * Waits for a message that a receive would match, and leaves it there. A probe has no reverse
-   * call.
-   */
+  /** Waits for a message that a receive would match, and leaves it there. */
   public final Status probe(Communicator comm, int source, int tag) {
-    return new Status(probe("probe", comm, source, tag, false).await(beneath));
+    return Forward.otherCall(new Status(probe("probe", comm, source, tag, false).await(beneath)));
   }
 
   /** As {@link #probe}, but gives null at once if there is no such message. */
   public final @Nullable Status iProbe(Communicator comm, int source, int tag) {
     Probed found = probe("iProbe", comm, source, tag, false).poll(beneath);
-    return found == null ? null : new Status(found);
+    return Forward.otherCall(found == null ? null : new Status(found));
   }
 
   /** Waits for a message, and takes it out of matching, so that no other receive gets it. */
   public final Message mProbe(Communicator comm, int source, int tag) {
-    return new Message(comm, probe("mProbe", comm, source, tag, true).await(beneath));
+    return Forward.otherCall(
+        new Message(comm, probe("mProbe", comm, source, tag, true).await(beneath)));
   }
 
   /** As {@link #mProbe}, but gives null at once if there is no such message. */
   public final @Nullable Message imProbe(Communicator comm, int source, int tag) {
     Probed found = probe("imProbe", comm, source, tag, true).poll(beneath);
-    return found == null ? null : new Message(comm, found);
+    return Forward.otherCall(found == null ? null : new Message(comm, found));
   }
 
   private Probe probe(String name, Communicator comm, int source, int tag, boolean claim) {

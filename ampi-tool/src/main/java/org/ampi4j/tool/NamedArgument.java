@@ -1,7 +1,8 @@
 package org.ampi4j.tool;
 
+import static java.util.Objects.requireNonNull;
+
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 import org.ampi4j.tape.MemoryBuffer;
 import org.ampi4j.tape.ReverseBuffer;
@@ -9,23 +10,22 @@ import org.ampi4j.tape.TangentBuffer;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tool.Numbers.Access;
 import org.ampi4j.types.Datatype;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A buffer by name during one call. Its derivatives are attached at once if tangents, and by the
  * reverse call if adjoints.
  */
 final class NamedArgument {
-  private record Overwritten(MemoryBuffer elements, MemorySegment values) {}
 
   final NamedBuffer buffer;
-  private final boolean saves;
-  private final List<Overwritten> overwritten = new ArrayList<>();
+  private final @Nullable Pending pending;
   private List<Numbers> lanes = List.of();
-  private boolean written;
 
-  NamedArgument(NamedBuffer buffer, boolean saves) {
+  /** In a forward sweep it tells {@code pending} what is done to it. */
+  NamedArgument(NamedBuffer buffer, @Nullable Pending pending) {
     this.buffer = buffer;
-    this.saves = saves;
+    this.pending = pending;
   }
 
   org.ampi4j.tape.Buffer view() {
@@ -34,20 +34,6 @@ final class NamedArgument {
 
   void attach(List<NamedBuffer> derivatives) {
     lanes = derivatives.stream().map(NamedBuffer::numbers).toList();
-  }
-
-  /** Whether the call has received active numbers into it. */
-  boolean isWritten() {
-    return written;
-  }
-
-  long savedBytes() {
-    return overwritten.stream().mapToLong(old -> old.values.byteSize()).sum();
-  }
-
-  /** Puts back the values that were saved. */
-  void restore() {
-    overwritten.reversed().forEach(old -> old.elements.unpack(old.values));
   }
 
   private final class View implements ReverseBuffer, TangentBuffer {
@@ -89,10 +75,11 @@ final class NamedArgument {
 
     @Override
     public void unpack(MemorySegment from) {
-      if (saves) {
+      if (pending != null && buffer.restoring) {
         MemorySegment old = FieldsBuffer.scratch(bytes());
         values.pack(old);
-        overwritten.add(new Overwritten(values, old.asSlice(0, from.byteSize())));
+        long written = from.byteSize();
+        pending.saved(old.byteSize(), () -> values.unpack(old.asSlice(0, written)));
       }
       values.unpack(from);
     }
@@ -109,12 +96,13 @@ final class NamedArgument {
 
     @Override
     public Source sent() {
+      requireNonNull(pending).uses(NamedArgument.this);
       return adjoints -> access(Access.ADD, adjoints, actives());
     }
 
     @Override
     public Target received(long actives) {
-      written = true;
+      requireNonNull(pending).uses(NamedArgument.this);
       return into -> access(Access.TAKE, into, actives);
     }
 

@@ -129,16 +129,17 @@ final class NamedBuffer extends Buffer {
   @Override
   org.ampi4j.tape.Buffer open(Invocation call) {
     boolean active = values.actives() > 0;
-    if (active && call.use == Invocation.Use.ADJOINTS_BY_TYPE) {
+    if (active && call.mode.use == Invocation.Use.ADJOINTS_BY_TYPE) {
       throw call.check.bad(
           "a Recording takes a tool's own numbers; an active buffer by name needs a Forward");
     }
     NamedArgument argument =
-        new NamedArgument(this, restoring && call.use == Invocation.Use.ADJOINTS_BY_NAME);
-    if (active && call.use == Invocation.Use.TANGENTS) {
-      if (shadows.size() != call.lanes) {
+        new NamedArgument(this, call.mode instanceof Forward forward ? forward.pending : null);
+    if (active && call.mode.use == Invocation.Use.TANGENTS) {
+      if (shadows.size() != call.mode.lanes) {
         throw call.check.bad(
-            "an active buffer has %d shadows for %d lanes".formatted(shadows.size(), call.lanes));
+            "an active buffer has %d shadows for %d lanes"
+                .formatted(shadows.size(), call.mode.lanes));
       }
       argument.attach(shadows);
     }

@@ -44,6 +44,7 @@ public final class Recording extends Evaluation {
    */
   public void reverse(int lanes, Runnable sweep) {
     requireUsable("reverse");
+    requireNoWindows("reverse");
     agreeOnLanes(scope, "reverse", lanes);
     checkCalls();
     var transposer = new org.ampi4j.reverse.Reverse(scope, lanes, false);

@@ -14,7 +14,10 @@ public final class Request {
   enum Stage {
     RUN("run"),
     START("start"),
-    WAIT("a wait for");
+    WAIT("a wait for"),
+    FREE("free"),
+    /** Anything else, while a window is open. */
+    WINDOWS("windows");
     final String words;
 
     Stage(String words) {
@@ -22,13 +25,13 @@ public final class Request {
     }
   }
 
-  final Mode mode;
+  final Call call;
   final Invocation invocation;
   private List<Operation> operations;
   private Outcome outcome = Outcome.NO_MESSAGE;
 
-  Request(Mode mode, Invocation invocation, List<Operation> operations) {
-    this.mode = mode;
+  Request(Call call, Invocation invocation, List<Operation> operations) {
+    this.call = call;
     this.invocation = invocation;
     this.operations = operations;
   }

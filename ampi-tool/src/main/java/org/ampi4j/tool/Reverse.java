@@ -1,8 +1,10 @@
 package org.ampi4j.tool;
 
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ampi4j.types.AmpiException;
@@ -51,9 +53,28 @@ public final class Reverse {
     undo(Request.Stage.WAIT, adjoints);
   }
 
+  /** The reverse of {@link Window#free}. */
+  public void free() {
+    undo(Request.Stage.FREE);
+  }
+
   /**
-   * Says where the adjoints of an array's numbers are, for waits that do not know their buffers: at
-   * the same places in an array of the same kind, one for each lane.
+   * The reverse of any other method of a {@link Window}. While the forward sweep has a window,
+   * other ranks' accesses can take effect whenever this one communicates. So this is then also the
+   * reverse of a probe, of making a communicator, and of a call in another mode; at other times it
+   * does nothing. The adjoints of exposed memory and of an access's buffers are found through
+   * {@link #associate}.
+   */
+  public void windows() {
+    forward.requireUsable("reverse");
+    if (!forward.frames.isEmpty() && forward.frames.getFirst().stage() == Request.Stage.WINDOWS) {
+      undo(Request.Stage.WINDOWS);
+    }
+  }
+
+  /**
+   * Says where the adjoints of an array's numbers are, for windows and for waits that do not know
+   * their buffers: at the same places in an array of the same kind, one for each lane.
    */
   public void associate(Object array, Object... adjoints) {
     if (adjoints.length != lanes) {
@@ -82,6 +103,7 @@ public final class Reverse {
    */
   public void finish() {
     forward.requireUsable("finish");
+    forward.requireNoWindows("finish");
     if (!forward.frames.isEmpty()) {
       throw outOfTurn("finish");
     }
@@ -91,93 +113,87 @@ public final class Reverse {
 
   private void undo(Request.Stage stage, Call... adjoints) {
     forward.requireUsable("reverse");
-    Forward.Frame frame = forward.frames.peek();
-    boolean implied = stage == Request.Stage.WAIT && adjoints.length == 0;
-    if (frame == null || frame.stage() != stage || !(implied || matches(frame.calls(), adjoints))) {
+    Pending.Frame frame = forward.frames.peek();
+    boolean implied = adjoints.length == 0;
+    if (frame == null
+        || frame.stage() != stage
+        || !(implied || matches(frame.requests(), adjoints))) {
       throw outOfTurn("the reverse of " + stage.words + " " + Arrays.toString(adjoints));
     }
-    for (int k = 0; k < frame.calls().size(); k++) {
-      if (implied) {
-        attachAssociated(frame.calls().get(k));
-      } else {
-        attach(frame.calls().get(k), adjoints[k]);
-      }
+    Set<NamedArgument> left = new HashSet<>(frame.arguments());
+    for (int k = 0; k < adjoints.length; k++) {
+      attach(frame.requests().get(k), adjoints[k]);
+      left.removeAll(frame.requests().get(k).invocation.named.values());
     }
+    left.forEach(this::attachAssociated);
     forward.frames.pop();
     frame.records().reversed().forEach(transposer::reverse);
-    if (stage != Request.Stage.START) {
-      frame.calls().forEach(call -> call.named.values().forEach(NamedArgument::restore));
-    }
+    frame.restores().reversed().forEach(Runnable::run);
   }
 
-  private static boolean matches(List<Invocation> calls, Call[] adjoints) {
-    return calls.size() == adjoints.length
+  private static boolean matches(List<Request> requests, Call[] adjoints) {
+    return requests.size() == adjoints.length
         && IntStream.range(0, adjoints.length)
             .allMatch(
                 k -> {
-                  Call call = calls.get(k).call;
+                  Call call = requests.get(k).call;
                   return call.comm.raw.equals(adjoints[k].comm.raw)
-                      && call.name.equals(adjoints[k].name)
-                      && call.details.equals(adjoints[k].details);
+                      && call.toString().equals(adjoints[k].toString());
                 });
   }
 
   private IllegalStateException outOfTurn(String attempt) {
-    Forward.Frame due = forward.frames.peek();
+    Pending.Frame due = forward.frames.peek();
     return new IllegalStateException(
         "%s: it is out of turn; %s"
             .formatted(
                 forward.scope.where(attempt),
                 due == null
                     ? "every forward call has been reversed"
-                    : "next is the reverse of %s %s"
-                        .formatted(
-                            due.stage().words,
-                            due.calls().stream().map(call -> call.call).toList())));
+                    : due.stage() == Request.Stage.WINDOWS
+                        ? "next is windows(), for a call that was made while a window was open"
+                        : "next is the reverse of %s %s"
+                            .formatted(
+                                due.stage().words,
+                                due.requests().stream().map(request -> request.call).toList())));
   }
 
-  private void attach(Invocation call, Call adjoint) {
-    for (int a = 0; a < call.call.arguments.size(); a++) {
-      List<Buffer> buffers = call.call.arguments.get(a);
+  private void attach(Request request, Call adjoint) {
+    for (int a = 0; a < adjoint.arguments.size(); a++) {
+      List<Buffer> buffers = request.call.arguments.get(a);
       List<Buffer> given = adjoint.arguments.get(a);
       for (int b = 0; b < buffers.size(); b++) {
-        NamedArgument argument = call.named.get(buffers.get(b));
+        NamedArgument argument = request.invocation.named.get(buffers.get(b));
         if (argument != null && argument.buffer.values.actives() > 0) {
           NamedBuffer first =
               argument.buffer.requirePartner(
                   given.size() == buffers.size() ? given.get(b) : null, "adjoint");
-          attach(call, argument, Stream.concat(Stream.of(first), first.shadows.stream()).toList());
+          attach(argument, Stream.concat(Stream.of(first), first.shadows.stream()).toList());
         }
       }
     }
   }
 
-  private void attachAssociated(Invocation call) {
-    for (NamedArgument argument : call.named.values()) {
-      if (argument.isWritten()) {
-        List<Object> arrays = associated.get(argument.buffer.array);
-        if (arrays == null) {
-          throw bad(
-              call,
-              "it is not known where the adjoints of its receive buffer are; associate its array, or pass the call");
-        }
-        attach(call, argument, arrays.stream().map(argument.buffer::on).toList());
-      }
+  private void attachAssociated(NamedArgument argument) {
+    List<Object> arrays = associated.get(argument.buffer.array);
+    if (arrays == null) {
+      throw bad(
+          "it is not known where the adjoints of a buffer or of a window's memory are; associate its array");
     }
+    attach(argument, arrays.stream().map(argument.buffer::on).toList());
   }
 
-  private void attach(Invocation call, NamedArgument argument, List<NamedBuffer> adjoints) {
+  private void attach(NamedArgument argument, List<NamedBuffer> adjoints) {
     if (adjoints.size() != lanes) {
-      throw bad(call, "an adjoint buffer has %d of %d lanes".formatted(adjoints.size(), lanes));
+      throw bad("an adjoint buffer has %d of %d lanes".formatted(adjoints.size(), lanes));
     }
     if (adjoints.stream().anyMatch(argument.buffer::coincides)) {
-      throw bad(call, "it was given the values themselves, not their adjoints");
+      throw bad("it was given the values themselves, not their adjoints");
     }
     argument.attach(adjoints);
   }
 
-  private IllegalArgumentException bad(Invocation call, String problem) {
-    return new IllegalArgumentException(
-        forward.scope.where("the reverse of " + call.call) + ": " + problem);
+  private IllegalArgumentException bad(String problem) {
+    return new IllegalArgumentException(forward.scope.where("a reverse call") + ": " + problem);
   }
 }

@@ -41,6 +41,7 @@ public final class Tangents extends Evaluation {
    */
   public void finish() {
     requireUsable("finish");
+    requireNoWindows("finish");
     try {
       if (beneath instanceof Shadowed shadowed) {
         shadowed.finish();

@@ -27,4 +27,7 @@ public interface Endpoint {
    * @throws org.ampi4j.types.AmpiException if the wait is known to be hopeless
    */
   void await(BooleanSupplier done, Supplier<String> waitingFor);
+
+  /** Frees an endpoint that {@link NativeMpi#adopt} gave, with its world. */
+  default void release() {}
 }

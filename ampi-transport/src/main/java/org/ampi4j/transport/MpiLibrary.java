@@ -69,11 +69,23 @@ final class MpiLibrary {
         firstOf(setting().map(List::of).orElseGet(() -> candidates(loader)), loader);
     // Debian's default leaves no component for windows on one rank or over TCP. Before version 5,
     // the component rdma crashes in MPI_Compare_and_swap on shared memory.
-    boolean old = library.version().matches("Open MPI v[1-4]\\..*");
-    loader.setDefault("OMPI_MCA_osc", old ? "^ucx,rdma" : "^ucx");
+    loader.setDefault("OMPI_MCA_osc", library.isOldOpenMpi() ? "^ucx,rdma" : "^ucx");
     // By default a window of that component takes only a few dozen segments.
     loader.setDefault("OMPI_MCA_osc_rdma_max_attach", "1024");
     return library;
+  }
+
+  private boolean isOldOpenMpi() {
+    return version().matches("Open MPI v[1-4]\\..*");
+  }
+
+  /** For a program that initialised MPI itself, and so before the defaults above were set. */
+  void requireSafeWindows() {
+    String osc = System.getenv().getOrDefault("OMPI_MCA_osc", "^");
+    if (isOldOpenMpi() && osc.startsWith("^") != osc.contains("rdma")) {
+      throw new AmpiException(
+          "windows could crash this Open MPI: since the program initialises MPI itself, start it with OMPI_MCA_osc=^ucx,rdma");
+    }
   }
 
   static MpiLibrary firstOf(List<String> files, DynamicLoader loader) {

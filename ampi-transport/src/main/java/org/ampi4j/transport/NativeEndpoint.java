@@ -86,6 +86,15 @@ final class NativeEndpoint implements Endpoint {
     }
   }
 
+  @Override
+  public void release() {
+    if (timeout != null) {
+      timeout.stop();
+    }
+    alarm.free();
+    world.free();
+  }
+
   private boolean poll(BooleanSupplier done) {
     for (int i = 0; i < POLLS_PER_ROUND; i++) {
       if (done.getAsBoolean()) {

@@ -108,6 +108,9 @@ final class NativeLink implements Link {
 
   @Override
   public Exposure expose() {
+    if (!endpoint.holdsReceives) {
+      MpiLibrary.get().requireSafeWindows();
+    }
     return new NativeExposure(endpoint, this);
   }
 

@@ -26,6 +26,8 @@ final class WaitLimit {
   /** The call of MPI that the rank is in, if that may block. */
   private volatile @Nullable Call current;
 
+  private volatile boolean stopped;
+
   WaitLimit(Duration limit, Link alarm) {
     this.limit = limit;
     this.alarm = alarm;
@@ -82,9 +84,14 @@ final class WaitLimit {
     }
   }
 
+  /** Ends the thread that keeps watch. */
+  void stop() {
+    stopped = true;
+  }
+
   /** No second thread may enter MPI to ask the others or to abort, so this one just exits. */
   private void keepWatch() {
-    while (true) {
+    while (!stopped) {
       Abort.pause(WATCH_PERIOD);
       long now = System.nanoTime();
       Call call = current;

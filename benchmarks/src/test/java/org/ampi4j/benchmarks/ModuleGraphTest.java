@@ -32,10 +32,11 @@ class ModuleGraphTest {
           Map.entry("ampi-forward", List.of("ampi-tape")),
           Map.entry("ampi-reverse", List.of("ampi-tape")),
           Map.entry("ampi-tangent", List.of("ampi-tape")),
+          Map.entry("ampi-tool", List.of("ampi-forward", "ampi-reverse", "ampi-tangent")),
           Map.entry("ampi-kernel", List.of()),
           Map.entry(
               "ampi-core", List.of("ampi-forward", "ampi-reverse", "ampi-tangent", "ampi-kernel")),
-          Map.entry("ampi-check", List.of("ampi-core")),
+          Map.entry("ampi-check", List.of("ampi-core", "ampi-tool")),
           Map.entry("examples", List.of("ampi-check")),
           Map.entry("benchmarks", List.of("examples")));
 
@@ -102,6 +103,11 @@ class ModuleGraphTest {
           .forEach(export -> exported.add(export.source()));
     }
     assertThat(exported.build())
-        .containsExactlyInAnyOrder("org.ampi4j", "org.ampi4j.check", "org.ampi4j.types");
+        .containsExactlyInAnyOrder(
+            "org.ampi4j",
+            "org.ampi4j.check",
+            "org.ampi4j.check.kit",
+            "org.ampi4j.tool",
+            "org.ampi4j.types");
   }
 }

@@ -5,11 +5,15 @@ import static org.ampi4j.tool.Communicator.ANY_TAG;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import org.ampi4j.check.program.Composition;
 import org.ampi4j.tool.Buffer;
 import org.ampi4j.tool.Call;
 import org.ampi4j.tool.Parts;
+import org.ampi4j.tool.Place;
 import org.ampi4j.tool.Request;
+import org.ampi4j.tool.Window;
+import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Reduction;
 
 /** Small forms of the faults that bindings, and other libraries of this kind, have had. */
@@ -194,7 +198,33 @@ final class Cases {
               "3 0 0 | 0 0 0 | 0 10 10",
               48,
               "13 0 0 | 13 0 0 | 3 0 0",
-              Cases::overtake));
+              Cases::overtake),
+          new Case(
+              "three ranks get one cell",
+              "3 0 | 0 0 | 0 0",
+              "0 1 | 0 2 | 0 3",
+              18,
+              "6 0 | 0 0 | 0 0",
+              s ->
+                  fenced(
+                      s,
+                      window ->
+                          window.get(
+                              s.trial.buffer(1, 1, Datatype.ACTIVE_DOUBLE), Place.at(0, 0)))),
+          new Case(
+              "three ranks multiply one cell",
+              "2 1 | 0 3 | 0 5",
+              "1 0 | 0 0 | 0 0",
+              30,
+              "15 30 | 0 10 | 0 6",
+              s ->
+                  fenced(
+                      s,
+                      window ->
+                          window.accumulate(
+                              s.trial.buffer(1, 1, Datatype.ACTIVE_DOUBLE),
+                              Place.at(0, 0),
+                              Reduction.PROD))));
 
   private Cases() {}
 
@@ -246,6 +276,17 @@ final class Cases {
 
   private static void allReduce(Stage s, Reduction op) {
     s.run(b -> Call.allReduce(s.world, b.of(0, 1), b.of(0, 1), op));
+  }
+
+  /** One epoch on a window of each rank's first number. */
+  private static void fenced(Stage s, Consumer<Window> access) {
+    Window window =
+        s.other(() -> Window.create(s.mode, s.world, s.trial.buffer(0, 1, Datatype.ACTIVE_DOUBLE)));
+    for (Consumer<Window> call : List.of(Window::fence, access, Window::fence)) {
+      call.accept(window);
+      s.windows();
+    }
+    s.free(window);
   }
 
   private static void locate(Stage s) {

@@ -64,7 +64,7 @@ public abstract class ConformanceKit {
   @Test
   public final void randomPrograms() {
     for (int number = 0; number < programs(); number++) {
-      Program program = Program.numbered(number, MOST_RANKS, Program.TWO_SIDED);
+      Program program = Program.numbered(number, MOST_RANKS, Program.KINDS);
       try {
         launch(program.ranks(), number, world -> check(world, program));
       } catch (RuntimeException | AssertionError e) {

@@ -3,6 +3,7 @@ package org.ampi4j.check.kit;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.ampi4j.check.program.Composition;
 import org.ampi4j.tool.Buffer;
 import org.ampi4j.tool.Call;
@@ -11,8 +12,10 @@ import org.ampi4j.tool.Mode;
 import org.ampi4j.tool.Request;
 import org.ampi4j.tool.Reverse;
 import org.ampi4j.tool.Status;
+import org.ampi4j.tool.Window;
 import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Reduction;
+import org.jspecify.annotations.Nullable;
 
 /** Makes calls in a trial and, for transformed source, their reverse calls too. */
 final class Stage {
@@ -66,6 +69,27 @@ final class Stage {
     if (trial instanceof Trial.Transformed transformed) {
       transformed.push(Reverse::waitFor);
     }
+  }
+
+  /** Follows a call that lets windows make progress, and has no other reverse. */
+  void windows() {
+    if (trial instanceof Trial.Transformed transformed) {
+      transformed.push(Reverse::windows);
+    }
+  }
+
+  void free(Window window) {
+    window.free();
+    if (trial instanceof Trial.Transformed transformed) {
+      transformed.push(Reverse::free);
+    }
+  }
+
+  /** Makes a call whose reverse is that of {@link #windows}. */
+  <T extends @Nullable Object> T other(Supplier<T> call) {
+    T result = call.get();
+    windows();
+    return result;
   }
 
   /** Waits for each in turn. */

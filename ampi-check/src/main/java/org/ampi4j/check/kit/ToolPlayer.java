@@ -42,6 +42,8 @@ final class ToolPlayer implements Player {
   private final IdentityHashMap<Data, double[]> passive = new IdentityHashMap<>();
   private final List<Datatype> committed = new ArrayList<>();
 
+  private @Nullable ToolWindow window;
+
   ToolPlayer(Stage stage) {
     this.stage = stage;
     world = stage.world;
@@ -74,13 +76,16 @@ final class ToolPlayer implements Player {
           case CART -> world.createCart(team.dimArray(), team.periodArray());
           case GRAPH, DIST_GRAPH -> me < 0 ? null : graph(team, me);
         };
+    if (me >= 0 || team.origin() != Team.Origin.GRAPH) {
+      stage.windows();
+    }
     if (made != null) {
       teams.put(team.id(), made);
     }
   }
 
   private Communicator graph(Team team, int me) {
-    Communicator members = world.createGroup(team.memberArray(), team.id());
+    Communicator members = stage.other(() -> world.createGroup(team.memberArray(), team.id()));
     Communicator graph = members.createGraph(team.sources(me), team.destinations(me));
     members.free();
     return graph;
@@ -145,15 +150,17 @@ final class ToolPlayer implements Player {
       case PROBE, POLL -> {
         Status found =
             CorePlayer.poll(
-                receive, () -> mode.iProbe(comm, source, tag), () -> mode.probe(comm, source, tag));
+                receive,
+                () -> stage.other(() -> mode.iProbe(comm, source, tag)),
+                () -> stage.other(() -> mode.probe(comm, source, tag)));
         yield b -> Call.recv(comm, buffer(b, receive.data()), found.source(), found.tag());
       }
       case MATCHED_PROBE, MATCHED_POLL -> {
         Message found =
             CorePlayer.poll(
                 receive,
-                () -> mode.imProbe(comm, source, tag),
-                () -> mode.mProbe(comm, source, tag));
+                () -> stage.other(() -> mode.imProbe(comm, source, tag)),
+                () -> stage.other(() -> mode.mProbe(comm, source, tag)));
         yield b -> Call.mRecv(found, buffer(b, receive.data()));
       }
     };
@@ -262,6 +269,16 @@ final class ToolPlayer implements Player {
 
   @Override
   public void remote(Remote call) {
-    throw new UnsupportedOperationException("the tool interface has no windows");
+    if (call instanceof Remote.Open(Team team, boolean dynamic)) {
+      window =
+          new ToolWindow(
+              stage,
+              requireNonNull(teams.get(team.id())),
+              dynamic,
+              cells -> buffer(stage.trial::buffer, cells));
+    } else {
+      requireNonNull(window).play(call);
+    }
+    freeTypes();
   }
 }

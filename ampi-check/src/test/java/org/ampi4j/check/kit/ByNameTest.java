@@ -10,16 +10,20 @@ import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.ampi4j.check.program.Composition;
 import org.ampi4j.testing.OnBothTransports;
 import org.ampi4j.tool.Buffer;
 import org.ampi4j.tool.Call;
 import org.ampi4j.tool.Communicator;
 import org.ampi4j.tool.Forward;
+import org.ampi4j.tool.Mode;
 import org.ampi4j.tool.Parts;
+import org.ampi4j.tool.Place;
 import org.ampi4j.tool.Recording;
 import org.ampi4j.tool.Reverse;
 import org.ampi4j.tool.Tangents;
+import org.ampi4j.tool.Window;
 import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Reduction;
@@ -220,6 +224,80 @@ class ByNameTest {
             assertThatThrownBy(tls::finish)
                 .isInstanceOf(AmpiException.class)
                 .hasMessageContainingAll("active send", "passive", "recv");
+          }
+        });
+  }
+
+  @Test
+  void aPlainBarrierThatOrdersAPutNeedsItsReverse() {
+    ToolRanks.run(
+        2,
+        comm -> {
+          double[] x = {2 + comm.rank(), 7};
+          double[] xb = {0, 10 + comm.rank()};
+          try (Forward fw = new Forward(comm)) {
+            Window window = Window.create(fw, comm, active(x, 1, 1).restoring());
+            window.lock(1 - comm.rank());
+            window.put(active(x, 0, 1), Place.at(1 - comm.rank(), 0));
+            window.unlock(1 - comm.rank());
+            Mode.plain(comm).run(Call.barrier(comm));
+            assertThat(x[1]).isEqualTo(3 - comm.rank());
+            assertThatThrownBy(() -> fw.reverse(1)).hasMessageContaining("free it first");
+            window.free();
+            Reverse bw = fw.reverse(1);
+            bw.associate(x, xb);
+            bw.free();
+            IntStream.range(0, 4).forEach(_ -> bw.windows());
+            assertThatThrownBy(bw::finish).hasMessageContaining("next is windows()");
+            bw.windows();
+            bw.finish();
+          }
+          assertThat(xb).containsExactly(11 - comm.rank(), 0);
+          assertThat(x[1]).isEqualTo(7);
+        });
+  }
+
+  @Test
+  void aPlainWindowMovesValuesAndServesAsACounter() {
+    ToolRanks.run(
+        3,
+        comm -> {
+          Mode plain = Mode.plain(comm);
+          double[] x = {1, 2 + comm.rank()};
+          long[] owner = {-1};
+          long[] before = new long[1];
+          Window numbers = Window.createDynamic(plain, comm);
+          long[] address = {numbers.attach(active(x, 0, 1))};
+          long own = address[0];
+          plain.run(Call.bcast(comm, Buffer.passive(address), 0));
+          Window flag = Window.create(plain, comm, comm.rank() == 0 ? Buffer.passive(owner) : null);
+          List.of(numbers, flag).forEach(Window::fence);
+          numbers.accumulate(
+              active(x, 1, 1), Place.at(0, address[0], 1, Datatype.ACTIVE_DOUBLE), Reduction.PROD);
+          flag.compareAndSwap(
+              Buffer.passive(new long[] {comm.rank()}),
+              Buffer.passive(new long[] {-1}),
+              Buffer.passive(before),
+              Place.at(0, 0));
+          List.of(numbers, flag).forEach(Window::fence);
+          numbers.detach(own);
+          List.of(numbers, flag).forEach(Window::free);
+          plain.run(Call.bcast(comm, Buffer.passive(owner), 0));
+          assertThat(x[0]).isEqualTo(comm.rank() == 0 ? 24 : 1);
+          assertThat(before).containsExactly(owner[0] == comm.rank() ? -1 : owner[0]);
+        });
+  }
+
+  @Test
+  void onlyTheOuterOfTwoModesCanHaveWindows() {
+    ToolRanks.run(
+        2,
+        comm -> {
+          try (Forward outer = new Forward(comm);
+              Forward inner = new Forward(comm)) {
+            assertThatThrownBy(() -> Window.create(inner, comm, null))
+                .hasMessageContaining("no other evaluation");
+            Window.create(outer, comm, null).free();
           }
         });
   }

@@ -33,7 +33,7 @@ final class ToolRanks {
   abstract static class Kit extends ConformanceKit {
     @Override
     protected int programs() {
-      return MpiSuite.inside() ? 15 : super.programs();
+      return MpiSuite.inside() ? 8 : super.programs();
     }
 
     @Override

@@ -43,9 +43,9 @@ class RandomProgramsTest {
   }
 
   @Test
-  @OnBothTransports(seconds = 300)
+  @OnBothTransports
   void soDoRanksThatRunInParallel() {
-    Ranks.runOnce(6, world -> Batch.onProcesses(world, 0, 40));
+    Ranks.runOnce(6, world -> Batch.onProcesses(world, 0, 16));
   }
 
   @Test

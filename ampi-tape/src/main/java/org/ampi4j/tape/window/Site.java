@@ -307,6 +307,10 @@ public final class Site {
     return regime == null ? Encoding.VALUES : regime.encoding();
   }
 
+  boolean joinsEvaluations() {
+    return differentiable && !expired;
+  }
+
   public boolean isExpired() {
     return expired;
   }

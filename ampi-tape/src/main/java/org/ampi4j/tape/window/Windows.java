@@ -133,8 +133,23 @@ public final class Windows {
     return ended;
   }
 
+  /** Whether no evaluation is under way, and no window would join the next one. */
+  public boolean isIdle() {
+    return regime == null && open.stream().noneMatch(Site::joinsEvaluations);
+  }
+
+  /** Whether windows that are made now are differentiated in this way. */
+  @SuppressWarnings("ReferenceEquality") // two evaluations may be alike
+  public boolean isUnder(Regime own) {
+    return regime == own;
+  }
+
   /** Starts an evaluation, together with the other members of its windows. */
   public void begin(Regime next) {
+    if (open.stream().anyMatch(window -> window.regime() != null)) {
+      throw new IllegalStateException(
+          "an evaluation cannot start while a tool's window is open; free that first");
+    }
     for (Site window : List.copyOf(open)) {
       if (window.isExpired() && next.covers(window.comm)) {
         window.dispose();

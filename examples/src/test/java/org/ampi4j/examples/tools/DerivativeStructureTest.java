@@ -15,8 +15,10 @@ import org.ampi4j.tool.Call;
 import org.ampi4j.tool.Communicator;
 import org.ampi4j.tool.Job;
 import org.ampi4j.tool.Mode;
+import org.ampi4j.tool.Place;
 import org.ampi4j.tool.Tangents;
 import org.ampi4j.tool.TaylorBinding;
+import org.ampi4j.tool.Window;
 import org.ampi4j.types.Datatype;
 import org.ampi4j.types.OpRule;
 import org.ampi4j.types.Primitive;
@@ -146,6 +148,29 @@ class DerivativeStructureTest extends ConformanceKit {
                         .containsExactly(expected[k].getAllDerivatives(), within(1e-9));
                   }
                 }));
+  }
+
+  @Test
+  @Timeout(60)
+  void soIsThatOfAProductInAWindow() {
+    Job.run(
+        3,
+        comm -> {
+          DerivativeStructure[] y = operand(comm.rank());
+          try (Tangents mode = Tangents.bundled(comm, BINDING.lanes())) {
+            Window window = Window.create(mode, comm, Buffer.of(BINDING, y, 0, 1));
+            window.fence();
+            window.accumulate(
+                Buffer.of(BINDING, y, 1, 1), Place.at((comm.rank() + 1) % 3, 0), Reduction.PROD);
+            window.fence();
+            window.free();
+            mode.finish();
+          }
+          DerivativeStructure expected =
+              operand(comm.rank())[0].multiply(operand((comm.rank() + 2) % 3)[1]);
+          assertThat(y[0].getAllDerivatives())
+              .containsExactly(expected.getAllDerivatives(), within(1e-10));
+        });
   }
 
   @Test
