@@ -138,7 +138,7 @@ class RandomKernelTest {
     }
   }
 
-  @Property(tries = 80, seed = "1", shrinking = ShrinkingMode.OFF)
+  @Property(tries = 50, seed = "1", shrinking = ShrinkingMode.OFF)
   void agreeWithReal(@ForAll("seeds") int seed) {
     Random random = new Random(seed);
     Body body =

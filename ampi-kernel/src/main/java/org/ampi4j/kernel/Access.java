@@ -50,6 +50,15 @@ final class Access {
     return other.number < horizon || (inLoop && other.inLoop);
   }
 
+  boolean crossesRows() {
+    for (int axis = 0; affine != null && axis < affine.size() - 1; axis++) {
+      if (affine.get(axis).constant() != 0) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   String verb() {
     return kind == Op.LOAD ? "reads" : kind == Op.PUT ? "puts" : "adds to";
   }

@@ -91,7 +91,7 @@ final class AdjointLoop {
     if (store.op == Op.PUT) {
       out.add(graph.store(values.target, Op.PUT, slot, taken, graph.zero, indices));
     }
-    give(store.input(1), taken, adjoint);
+    give(store.input(1), taken, graph.value(Op.CLIP, TypeKind.DOUBLE, null, List.of(adjoint)));
   }
 
   private void pass(Node node, Share share, Copy values) {

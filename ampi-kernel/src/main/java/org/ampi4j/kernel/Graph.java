@@ -65,7 +65,8 @@ final class Graph {
       return known;
     }
     Loop scope = null;
-    boolean varying = op == Op.INDEX && Integer.valueOf(Node.INNER).equals(detail);
+    boolean varying =
+        op == Op.CLIP || (op == Op.INDEX && Integer.valueOf(Node.INNER).equals(detail));
     for (Node input : copy) {
       varying |= input.varying;
       if (scope == null || (input.scope != null && input.scope.depth > scope.depth)) {
@@ -120,10 +121,10 @@ final class Graph {
 
   /** {@code sum + term} where a condition holds, and {@code sum} elsewhere. */
   Node addIf(Node sum, Node term, Node condition) {
-    if (condition.op == Op.CONSTANT) {
-      return condition.is(always) ? apply("dadd", sum, term) : sum;
-    } else if (sum.isConstant(-0.0)) {
+    if (sum.isConstant(-0.0)) {
       return select(condition, term, sum);
+    } else if (condition.op == Op.CONSTANT) {
+      return condition.is(always) ? apply("dadd", sum, term) : sum;
     }
     return term.applies("dneg")
         ? apply("subtractIf", sum, term.input(0), condition)

@@ -29,6 +29,7 @@ final class Interpreter extends Stage {
     STORE_INSIDE,
     INSIDE,
     PREVIOUS,
+    CLIP,
     COMPUTE
   }
 
@@ -104,6 +105,8 @@ final class Interpreter extends Stage {
       special(Kind.UNIFORM, y, 0, lanes.uniforms.indexOf(node), 0);
     } else if (node.op == Op.INSIDE) {
       special(Kind.INSIDE, y, 0, 0, 0);
+    } else if (node.op == Op.CLIP) {
+      special(Kind.CLIP, y, register(node.input(0)), 0, 0);
     } else if (node.op == Op.PREVIOUS) {
       special(Kind.PREVIOUS, y, register(node.input(0)), carries++, 0);
     } else {
@@ -125,7 +128,12 @@ final class Interpreter extends Stage {
     if (store.op == Op.PUT) {
       apply(Lanewise.SELECT, cells, taken, value, cells);
     } else {
-      apply(Lanewise.ADD_IF, cells, cells, value, taken);
+      apply(
+          store.input(0).isConstant(true) ? Lanewise.ADD : Lanewise.ADD_IF,
+          cells,
+          cells,
+          value,
+          taken);
       additions.add(lane);
     }
     move(Kind.STORE, cells, lane);
@@ -173,6 +181,10 @@ final class Interpreter extends Stage {
       case STORE_INSIDE -> MemorySegment.copy(y, 0, MEMORY, JAVA_DOUBLE_UNALIGNED, address, inside);
       case INSIDE -> {
         Arrays.fill(y, 0, n, 1);
+        Arrays.fill(y, inside, n, 0);
+      }
+      case CLIP -> {
+        System.arraycopy(r[it.a], 0, y, 0, inside);
         Arrays.fill(y, inside, n, 0);
       }
       case PREVIOUS -> {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** How one program finds the cell of each load and store: in a {@link Lane}, or by its indices. */
 final class Lanes {
   /** Cells that are further apart get a base each. */
-  private static final int NEIGHBOURHOOD = 1 << 12;
+  private static final int NEIGHBOURHOOD = 1 << 20;
 
   /** The addresses that the program works out for each piece; the first is base 1. */
   final List<Base> bases = new ArrayList<>();
@@ -32,37 +32,52 @@ final class Lanes {
   private final Addressing addressing;
   private final Map<Node, Lane> lanes = new HashMap<>();
 
-  /** Neighbours in a row share a base, which saves registers. */
+  /** Neighbours share a base, which saves registers: in a row, and across rows of known length. */
   Lanes(Trace trace, Addressing addressing, Schedule schedule) {
     this.trace = trace;
     this.addressing = addressing;
-    Map<List<Object>, List<Node>> rows = new LinkedHashMap<>();
+    Map<List<Object>, List<Node>> groups = new LinkedHashMap<>();
     for (Node node : schedule.all()) {
       Access access = node.isLoad() || node.isStore() ? trace.accessOf(node) : null;
       if (access != null && addressing.consecutive().get(access.number)) {
-        List<Affine> forms = forms(node);
-        List<Object> row =
-            List.of(
-                node.slot(),
-                forms.subList(0, forms.size() - 1),
-                forms.getLast().terms(),
-                column(node) / NEIGHBOURHOOD);
-        rows.computeIfAbsent(row, _ -> new ArrayList<>()).add(node);
+        List<Object> group = new ArrayList<>(List.of(node.slot(), offset(node) / NEIGHBOURHOOD));
+        forms(node).forEach(form -> group.add(form.terms()));
+        groups
+            .computeIfAbsent(
+                addressing.strides().isEmpty() ? row(node) : group, _ -> new ArrayList<>())
+            .add(node);
       }
     }
-    for (List<Node> row : rows.values()) {
-      int least = row.stream().mapToInt(this::column).min().orElseThrow();
-      int base = base(row.getFirst(), least - column(row.getFirst()));
-      row.forEach(node -> lanes.put(node, new Lane(base, column(node) - least)));
+    for (List<Node> group : groups.values()) {
+      long least = group.stream().mapToLong(this::offset).min().orElseThrow();
+      int base = base(group.getFirst(), (int) (least - offset(group.getFirst())));
+      group.forEach(node -> lanes.put(node, new Lane(base, (int) (offset(node) - least))));
     }
+  }
+
+  /** What the accesses to one row have in common, if they share a base. */
+  List<Object> row(Node access) {
+    List<Affine> forms = forms(access);
+    return List.of(
+        access.slot(),
+        forms.subList(0, forms.size() - 1),
+        forms.getLast().terms(),
+        offset(access) / NEIGHBOURHOOD);
   }
 
   private List<Affine> forms(Node node) {
     return Objects.requireNonNull(Objects.requireNonNull(trace.accessOf(node)).affine);
   }
 
-  private int column(Node node) {
-    return forms(node).getLast().constant();
+  /** The cells that the constants in its indices move an access by, as far as they are known. */
+  private long offset(Node access) {
+    List<Affine> forms = forms(access);
+    long offset = forms.getLast().constant();
+    for (int axis = 0; axis < forms.size() - 1 && !addressing.strides().isEmpty(); axis++) {
+      offset +=
+          forms.get(axis).constant() * addressing.strides().get(access.slot().array()).get(axis);
+    }
+    return offset;
   }
 
   /** A new base, {@code shift} cells from the cell of a safe load or store. */
@@ -87,7 +102,8 @@ final class Lanes {
 
   /** How many cells after its base a stage may touch. */
   long reach() {
-    return (long) scratchRows * Lane.ROW + 2 * NEIGHBOURHOOD + Lane.ROW;
+    int furthest = lanes.values().stream().mapToInt(Lane::offset).max().orElse(0);
+    return Math.max((long) scratchRows * Lane.ROW, furthest) + Lane.ROW;
   }
 
   void broadcastIfUniform(Node node) {

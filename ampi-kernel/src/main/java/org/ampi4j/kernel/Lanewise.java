@@ -118,7 +118,7 @@ enum Lanewise {
     @Override
     void apply(double[] y, double[] a, double[] b, double[] c, int n) {
       for (int i = 0; i < n; i++) {
-        y[i] = choose(isNonZero(a[i]), a[i] * b[i], a[i]);
+        y[i] = a[i] != 0 ? a[i] * b[i] : a[i];
       }
     }
   },
@@ -126,7 +126,7 @@ enum Lanewise {
     @Override
     void apply(double[] y, double[] a, double[] b, double[] c, int n) {
       for (int i = 0; i < n; i++) {
-        y[i] = choose(isOne(c[i]), a[i] + b[i], a[i]);
+        y[i] = c[i] > 0 ? a[i] + b[i] : a[i];
       }
     }
   },
@@ -134,7 +134,7 @@ enum Lanewise {
     @Override
     void apply(double[] y, double[] a, double[] b, double[] c, int n) {
       for (int i = 0; i < n; i++) {
-        y[i] = choose(isOne(c[i]), a[i] - b[i], a[i]);
+        y[i] = c[i] > 0 ? a[i] - b[i] : a[i];
       }
     }
   },
@@ -166,7 +166,7 @@ enum Lanewise {
     @Override
     void apply(double[] y, double[] a, double[] b, double[] c, int n) {
       for (int i = 0; i < n; i++) {
-        y[i] = choose(isOne(a[i]), b[i], c[i]);
+        y[i] = a[i] > 0 ? b[i] : c[i];
       }
     }
   };
@@ -197,21 +197,6 @@ enum Lanewise {
       case APPLY -> BY_PRIMITIVE.get(node.primitive().name());
       default -> null;
     };
-  }
-
-  /** The JIT vectorises a choice by a mask of bits, but not one by a branch. */
-  private static double choose(long mask, double ifSet, double ifClear) {
-    long otherwise = Double.doubleToRawLongBits(ifClear);
-    return Double.longBitsToDouble(
-        otherwise ^ (mask & (otherwise ^ Double.doubleToRawLongBits(ifSet))));
-  }
-
-  private static long isOne(double condition) {
-    return (Double.doubleToRawLongBits(condition) << 2) >> (Long.SIZE - 1);
-  }
-
-  private static long isNonZero(double a) {
-    return -(Double.doubleToRawLongBits(a) & Long.MAX_VALUE) >> (Long.SIZE - 1);
   }
 
   /** Sets the first {@code n} elements of y. A condition is 1 or 0. */

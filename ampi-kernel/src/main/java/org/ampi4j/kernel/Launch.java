@@ -139,7 +139,7 @@ public final class Launch {
   private void run(Sweep sweep, BitSet active, Binding memory, @Nullable Observer observer) {
     Variant variant = trace.variant(sweep, active, reach.aliases);
     for (Reach.Part part : reach.parts) {
-      Program program = variant.program(part.addressing());
+      Program program = variant.program(part.addressing(), memory);
       program.run(new Frame(workspace, program.lanes, reach, values, memory, observer), part.box());
     }
   }

@@ -111,14 +111,14 @@ final class Lowering {
   }
 
   private List<Node> vectorStatements() {
-    Map<Integer, List<Node>> rows = new LinkedHashMap<>();
+    Map<List<Object>, List<Node>> rows = new LinkedHashMap<>();
     for (Node node : schedule.all()) {
       if (isReduction(node)) {
         reduce(node);
       } else if (node.isStore() && lanes.isVectorial(node)) {
         replace(node, node.op, isTaken(node), node.input(1), laneOf(node));
         if (node.op == Op.ADD && isDeferrable(node)) {
-          rows.computeIfAbsent(laneOf(node).base(), _ -> new ArrayList<>()).add(node);
+          rows.computeIfAbsent(lanes.row(node), _ -> new ArrayList<>()).add(node);
         }
       }
     }
@@ -131,7 +131,9 @@ final class Lowering {
   }
 
   private Node isTaken(Node store) {
-    return graph.logic.and(store.input(0), inside);
+    Plane plane = store.slot().plane();
+    boolean clipped = store.op == Op.ADD && plane != Plane.VALUE && plane != Plane.TANGENT;
+    return clipped ? store.input(0) : graph.logic.and(store.input(0), inside);
   }
 
   private void replace(Node store, Op op, Node taken, Node value, Lane lane) {

@@ -41,6 +41,8 @@ final class Node {
     INSIDE,
     /** In a vectorial stage: the input's value one iteration earlier, and -0.0 in the first. */
     PREVIOUS,
+    /** The input, but 0 past the piece's end. All that an adjoint adds there is then 0 too. */
+    CLIP,
 
     /** Stores into a {@link Slot}: (taken, value, indices). */
     PUT,

@@ -24,9 +24,9 @@ import org.ampi4j.kernel.Node.Op;
  */
 final class Partition {
   /** What a stage may cost, in calls of the Vector API. */
-  private static final int BUDGET = Integer.getInteger("budget", 220);
+  private static final int BUDGET = 220;
 
-  private static final int ACCESS_COST = Integer.getInteger("access", 2);
+  private static final int ACCESS_COST = 2;
   private static final int SCALARS_PER_CALL = 4;
 
   private final Variant variant;
@@ -69,7 +69,7 @@ final class Partition {
     return vectors
         && switch (node.op) {
           case LOAD, RELOAD, PUT, ADD -> lanes.isVectorial(node);
-          case INSIDE, PREVIOUS -> true;
+          case INSIDE, PREVIOUS, CLIP -> true;
           default -> Lanewise.of(node) != null;
         };
   }
@@ -172,7 +172,7 @@ final class Partition {
                 : 2 * ACCESS_COST + 1;
       } else if (section.vectorial
           && (node.type == TypeKind.DOUBLE || node.type == TypeKind.BOOLEAN)) {
-        cost += node.op == Op.PREVIOUS || node.op == Op.DECIDE ? 2 : 1;
+        cost += (node.op == Op.APPLY || node.op == Op.SELECT) ? 1 : 2;
       } else {
         scalars += node.isCheck() ? SCALARS_PER_CALL : 1;
       }

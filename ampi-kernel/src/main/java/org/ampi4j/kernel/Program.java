@@ -8,14 +8,14 @@ import org.jspecify.annotations.Nullable;
  * Runs the stages of one loop over a box, piece by piece. It is immutable, and shared by threads.
  */
 final class Program {
-  /** Where lanes start: {@code shift} cells along the row from what an access reaches. */
+  /** Where lanes start: {@code shift} cells from what an access reaches. */
   record Base(Slot slot, Access access, int shift) {}
 
   /** A scratch row whose sum is added to the cell at a base. */
   record Reduction(Lane terms, int base) {}
 
   /** How many cells of scratch stay in the first-level cache, beside those of the arrays. */
-  private static final int CACHED = Integer.getInteger("cached", 2048);
+  private static final int CACHED = 2048;
 
   private static final int SHORTEST_PIECE = 128;
 
@@ -34,6 +34,21 @@ final class Program {
     this.uniforms = uniforms;
     this.stages = stages.toArray(new Stage[0]);
     this.reductions = reductions.toArray(new Reduction[0]);
+  }
+
+  /** Whether all lanes have the strides of their arrays, which a copy on a tape may not have. */
+  boolean fits(Addressing addressing, Binding memory) {
+    for (Base base : bases) {
+      Slot slot = base.slot;
+      long[] strides = memory.cells(slot.array(), slot.plane(), slot.target()).strides();
+      List<Long> assumed = addressing.strides().get(slot.array());
+      for (int axis = 0; axis < assumed.size(); axis++) {
+        if (strides[axis] != assumed.get(axis)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   void run(Frame frame, Box box) {

@@ -130,7 +130,11 @@ final class Reach {
               new Part(
                   edge,
                   new Addressing(
-                      anywhere.safe(), new BitSet(), anywhere.packed(), anywhere.exposed())));
+                      anywhere.safe(),
+                      new BitSet(),
+                      anywhere.packed(),
+                      anywhere.exposed(),
+                      List.of())));
         }
       }
       rest = rest.with(axis, core.from()[axis], core.to()[axis]);
@@ -160,7 +164,11 @@ final class Reach {
       safe.set(access.number, inside);
       consecutive.set(access.number, inside && steps);
     }
-    return new Addressing(safe, consecutive, packed, exposed);
+    List<List<Long>> strides = new ArrayList<>();
+    for (int array = 0; array < shapes.size() && trace.crossesRows; array++) {
+      strides.add(Arrays.stream(shapes.get(array).strides()).boxed().toList());
+    }
+    return new Addressing(safe, consecutive, packed, exposed, strides);
   }
 
   /** A box of an array's indices that holds every cell that the kernel reads or writes. */

@@ -134,6 +134,7 @@ final class ScalarEmitter {
       case LOAD, RELOAD -> cells.load(node);
       case FINAL -> values.push(node.detail(Node.class));
       case KEPT -> kept(node);
+      case CLIP -> values.push(node.input(0));
       default -> values.compute(node);
     }
   }

@@ -31,6 +31,9 @@ final class Trace {
   final BitSet written = new BitSet();
   private final BitSet read = new BitSet();
 
+  /** Whether an index other than an array's last has a constant offset. */
+  final boolean crossesRows;
+
   /** The parameters on which the affine indices depend. */
   final List<Node> indexTerms;
 
@@ -55,6 +58,7 @@ final class Trace {
     }
     terms.removeIf(term -> term.op == Op.CONSTANT);
     indexTerms = List.copyOf(terms);
+    crossesRows = accesses.stream().anyMatch(Access::crossesRows);
   }
 
   /** An access of the body to the same cell as a load or store of any variant, if there is one. */

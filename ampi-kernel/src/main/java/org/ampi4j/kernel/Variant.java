@@ -14,6 +14,8 @@ import org.ampi4j.kernel.Node.Op;
 
 /** The statements of one sweep through a body, and the programs that they have been compiled to. */
 final class Variant {
+  private static final int MOST_SPECIALISED = 6;
+
   final Trace trace;
   final Sweep sweep;
   final Aliases aliases;
@@ -83,7 +85,7 @@ final class Variant {
         && clear.slot().equals(add.slot())
         && clear.indices().equals(add.indices())) {
       statements.remove(clear);
-      if (add.input(1).is(accesses.getFirst())) {
+      if (add.input(1).op == Op.CLIP && add.input(1).input(0).is(accesses.getFirst())) {
         statements.remove(add);
       } else {
         Node put = graph.store(null, Op.PUT, add.slot(), graph.always, add.input(1), add.indices());
@@ -96,7 +98,19 @@ final class Variant {
     return changed.containsKey(aliases.region(access));
   }
 
-  Program program(Addressing addressing) {
+  /** The program for some memory; for the first few shapes, one that has their strides built in. */
+  Program program(Addressing addressing, Binding memory) {
+    if (!addressing.strides().isEmpty()
+        && (programs.containsKey(addressing) || programs.size() < MOST_SPECIALISED)) {
+      Program specialised = program(addressing);
+      if (specialised.fits(addressing, memory)) {
+        return specialised;
+      }
+    }
+    return program(addressing.withAnyStrides());
+  }
+
+  private Program program(Addressing addressing) {
     Program known = programs.get(addressing);
     if (known != null) {
       return known;

@@ -13,13 +13,14 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntToDoubleFunction;
 import org.ampi4j.kernel.Node.Op;
 
 /** Emits a stage on the Vector API: doubles are vectors, and conditions are masks. */
@@ -38,7 +39,11 @@ final class VectorEmitter {
   static final Object ROTATION = Vectors.rotation();
 
   /** The address of zeros that follow a piece of ones. Masks are loaded from around it. */
-  private static final long EDGE = edge();
+  private static final long EDGE =
+      constants(Lane.ROW, cell -> cell < Lane.PIECE ? 1 : 0) + (long) Lane.PIECE * Double.BYTES;
+
+  /** The address of the indices that pick one vector's last lane, and then the next one's lanes. */
+  private static final long SHIFT = constants(Vectors.WIDTH, lane -> Vectors.WIDTH - 1 + lane);
 
   private final Emitter emitter;
   private final CodeBuilder code;
@@ -49,11 +54,13 @@ final class VectorEmitter {
   /** For each derivative that is scaled, the mask of where it is not 0. */
   private final Map<Node, Integer> supports = new HashMap<>();
 
-  /** For each {@code PREVIOUS}, the rotation of its input in the last trip. */
+  /** For each {@code PREVIOUS}, its input in the last trip, rotated unless pairs are permuted. */
   private final Map<Node, Integer> carries = new HashMap<>();
 
   private int zero;
-  private int firstLane = -1;
+
+  /** The local with the indices that shift two vectors, or else with the mask of the first lane. */
+  private int shift = -1;
 
   private VectorEmitter(Emitter emitter, Section section, Lanes lanes) {
     this.emitter = emitter;
@@ -62,12 +69,10 @@ final class VectorEmitter {
     this.lanes = lanes;
   }
 
-  private static long edge() {
-    MemorySegment cells = Arena.global().allocate(JAVA_DOUBLE, Lane.ROW);
-    for (int cell = 0; cell < Lane.PIECE; cell++) {
-      cells.setAtIndex(JAVA_DOUBLE, cell, 1);
-    }
-    return cells.address() + (long) Lane.PIECE * Double.BYTES;
+  private static long constants(int count, IntToDoubleFunction number) {
+    double[] numbers = new double[count];
+    Arrays.setAll(numbers, number);
+    return Arena.global().allocateFrom(JAVA_DOUBLE, numbers).address();
   }
 
   static Stage stage(Section section, Lanes lanes) {
@@ -79,6 +84,7 @@ final class VectorEmitter {
     emitter.returnIfEmpty();
     broadcast(code::dconst_0);
     zero = emitter.store(TypeKind.REFERENCE);
+    emitter.prepareEndingAt(Lane.ONES, EDGE);
     section.exports.values().forEach(emitter::prepare);
     section.nodes.forEach(this::prepare);
     emitter.loop(
@@ -91,15 +97,11 @@ final class VectorEmitter {
     Lane source = section.imports.getOrDefault(node, lanes.of(node));
     if (source != null) {
       emitter.prepare(source);
-    } else if (node.op == Op.INSIDE) {
-      emitter.prepareEndingAt(Lane.ONES, EDGE);
     } else if (node.op == Op.PREVIOUS) {
       broadcast(() -> code.loadConstant(-0.0));
       carries.put(node, emitter.store(TypeKind.REFERENCE));
-      if (firstLane < 0) {
-        load(() -> code.loadConstant(EDGE - Double.BYTES));
-        compare("NE", () -> code.aload(zero));
-        firstLane = emitter.store(TypeKind.REFERENCE);
+      if (shift < 0) {
+        prepareShift();
       }
     } else if (node.isConstant(0.0)) {
       locals.put(node, zero);
@@ -112,6 +114,16 @@ final class VectorEmitter {
     }
   }
 
+  private void prepareShift() {
+    if (Vectors.PERMUTES_PAIRS) {
+      load(() -> code.loadConstant(SHIFT));
+    } else {
+      load(() -> code.loadConstant(EDGE - Double.BYTES));
+      compare("NE", () -> code.aload(zero));
+    }
+    shift = emitter.store(TypeKind.REFERENCE);
+  }
+
   /** Pops the value of a node from a vector, in which a condition is 1 or 0. */
   private void define(Node node) {
     if (node.type == TypeKind.BOOLEAN) {
@@ -121,18 +133,42 @@ final class VectorEmitter {
   }
 
   private void push(Node node) {
+    if (node.op == Op.INSIDE && !locals.containsKey(node)) {
+      inside();
+      locals.put(node, emitter.store(TypeKind.REFERENCE));
+    }
     code.aload(Objects.requireNonNull(locals.get(node)));
+  }
+
+  private void inside() {
+    load(() -> emitter.address(Lane.ONES));
+    compare("NE", () -> code.aload(zero));
+  }
+
+  /** Replaces the lanes past the piece's end by those of another vector, in a branch of its own. */
+  private void clip(Runnable other) {
+    emitter.ifPastEnd(
+        Vectors.WIDTH,
+        () -> {
+          other.run();
+          code.swap();
+          inside();
+          blend();
+        });
   }
 
   private void emit(Node node) {
     Lane source = section.imports.getOrDefault(node, lanes.of(node));
     if (node.isStore()) {
       store(node, Objects.requireNonNull(source));
-    } else if (source != null || node.op == Op.INSIDE) {
-      load(() -> emitter.address(source == null ? Lane.ONES : source));
+    } else if (source != null) {
+      load(() -> emitter.address(source));
       define(node);
-    } else {
-      if (node.op == Op.PREVIOUS) {
+    } else if (node.op != Op.INSIDE) {
+      if (node.op == Op.CLIP) {
+        push(node.input(0));
+        clip(() -> code.aload(zero));
+      } else if (node.op == Op.PREVIOUS) {
         previous(node);
       } else {
         compute(node, Objects.requireNonNull(Lanewise.of(node)));
@@ -148,11 +184,18 @@ final class VectorEmitter {
 
   private void previous(Node node) {
     int carry = Objects.requireNonNull(carries.get(node));
+    if (Vectors.PERMUTES_PAIRS) {
+      code.aload(shift).aload(carry);
+      push(node.input(0));
+      code.dup().astore(carry);
+      code.invokevirtual(DOUBLES, "selectFrom", MethodTypeDesc.of(DOUBLES, VECTOR, VECTOR));
+      return;
+    }
     push(node.input(0));
     code.getstatic(Emitter.describe(VectorEmitter.class), "ROTATION", CD_Object).checkcast(SHUFFLE);
     code.invokevirtual(DOUBLES, "rearrange", MethodTypeDesc.of(DOUBLES, SHUFFLE));
     int rotated = emitter.store(TypeKind.REFERENCE);
-    code.aload(rotated).aload(carry).aload(firstLane);
+    code.aload(rotated).aload(carry).aload(shift);
     blend();
     code.aload(rotated).astore(carry);
   }
@@ -230,21 +273,16 @@ final class VectorEmitter {
       } else {
         masked("ADD", value, () -> push(taken));
       }
-    } else {
+    } else if (taken.op == Op.INSIDE) {
       push(value);
-      Runnable keepOthers =
-          () -> {
-            load(() -> emitter.address(lane));
-            code.swap();
-            push(taken);
-            blend();
-          };
-      if (taken.op == Op.INSIDE) {
-        // Waiting for cells that are about to be overwritten costs more than the branch.
-        emitter.ifPastEnd(Vectors.WIDTH, keepOthers);
-      } else if (!taken.isConstant(true)) {
-        keepOthers.run();
-      }
+      clip(() -> load(() -> emitter.address(lane)));
+    } else if (taken.isConstant(true)) {
+      push(value);
+    } else {
+      load(() -> emitter.address(lane));
+      push(value);
+      push(taken);
+      blend();
     }
     storeTop(lane);
   }

@@ -19,6 +19,10 @@ final class Vectors {
           && (System.getProperty("os.arch").equals("aarch64")
               || lanes("LongVector") * Long.SIZE >= 256);
 
+  /** Whether one instruction picks lanes from two vectors, as with AVX-512. */
+  static final boolean PERMUTES_PAIRS =
+      WIDTH == 8 && !System.getProperty("os.arch").equals("aarch64");
+
   private Vectors() {}
 
   private static int width() {
