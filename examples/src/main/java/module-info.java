@@ -12,6 +12,7 @@ open module org.ampi4j.examples {
   requires org.ampi4j.check;
   requires com.google.gson;
   requires java.desktop;
+  requires org.apache.commons.csv;
 
   exports org.ampi4j.examples.cli to
       org.ampi4j.benchmarks;

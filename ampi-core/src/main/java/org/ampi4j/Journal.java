@@ -6,6 +6,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Operation;
@@ -198,6 +199,15 @@ final class Journal {
       put(chosen);
     }
     return chosen;
+  }
+
+  /** Whether a test succeeds; where it did at first, {@code wait} now takes its place. */
+  boolean test(String call, BooleanSupplier live, Runnable wait) {
+    boolean done = choose(call, 1, () -> new int[live.getAsBoolean() ? 1 : 0]).length > 0;
+    if (done && replay != null) {
+      wait.run();
+    }
+    return done;
   }
 
   private void miss() {

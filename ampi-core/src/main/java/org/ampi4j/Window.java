@@ -1,5 +1,6 @@
 package org.ampi4j;
 
+import java.util.function.BooleanSupplier;
 import org.ampi4j.tape.Region;
 import org.ampi4j.tape.window.Epochs;
 import org.ampi4j.tape.window.Site;
@@ -120,7 +121,9 @@ public sealed class Window extends WindowAccesses permits DynamicWindow {
 
   /** Does what {@link #waitFor} does if that needs no waiting, and says whether it did. */
   public boolean test() {
-    return epochs().finishPost("test", false);
+    Journal journal = comm.state.journal;
+    BooleanSupplier live = () -> epochs().finishPost("test", false);
+    return journal == null ? live.getAsBoolean() : journal.test("Window.test", live, this::waitFor);
   }
 
   /** Waits for a lock on a member's memory, which opens an epoch on it. */

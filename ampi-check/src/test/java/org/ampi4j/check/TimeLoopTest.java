@@ -26,6 +26,7 @@ import org.ampi4j.Status;
 import org.ampi4j.Tape;
 import org.ampi4j.TimeLoop;
 import org.ampi4j.TimeLoop.Progress;
+import org.ampi4j.Window;
 import org.ampi4j.testing.OnBothTransports;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
@@ -292,6 +293,37 @@ class TimeLoopTest {
           assertThat(gradient.value()).isCloseTo(expected.value(), within(1e-12));
           assertThat(gradient.toArray()[0])
               .isCloseTo(expected.toArray()[comm.rank()], within(1e-12));
+        });
+  }
+
+  /** The fruitless tests are counted in the state, so a replay with another number would fail. */
+  @Test
+  void aWindowIsTestedAsOftenAsAtFirst() {
+    Example.check(
+        each(2, 3),
+        81 + 16,
+        each(32, 108),
+        (comm, x) -> {
+          Window window = Window.allocate(comm, 1);
+          int other = 1 - comm.rank();
+          long[] polls = {0};
+          TimeLoop.of(comm)
+              .state(window, polls)
+              .snapshots(1)
+              .forEach(
+                  2,
+                  _ -> {
+                    window.post(comm.group().incl(other));
+                    window.start(comm.group().incl(other));
+                    window.put(x, other, 0);
+                    window.complete();
+                    while (!window.test()) {
+                      polls[0]++;
+                    }
+                    x.set(0, window.array().get(0).pow(2));
+                  });
+          window.free();
+          return x.get(0);
         });
   }
 

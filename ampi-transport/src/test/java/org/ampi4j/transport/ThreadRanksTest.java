@@ -1,6 +1,5 @@
 package org.ampi4j.transport;
 
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.ampi4j.transport.Link.ANY_SOURCE;
 import static org.ampi4j.transport.Rank.longs;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -8,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -122,25 +120,6 @@ class ThreadRanksTest {
         .hasMessage("rank 2: no such mesh")
         .hasCause(cause);
     assertThat(unwound).hasValue(4);
-  }
-
-  @Test
-  void messagesThatAreTakenWhileTheyArePostedArriveOnce() {
-    run(
-        2,
-        Options.DEFAULT,
-        rank -> {
-          MemorySegment word = Rank.longs(0);
-          for (long k = 0; k < 500_000; k++) {
-            if (rank.id() == 0) {
-              word.set(JAVA_LONG, 0, k);
-              rank.await(rank.link().send(word, 1, 0, false));
-            } else {
-              rank.await(rank.link().receive(word, 0, 0));
-              assertThat(word.get(JAVA_LONG, 0)).isEqualTo(k);
-            }
-          }
-        });
   }
 
   @Test

@@ -6,6 +6,8 @@ import static java.lang.Math.sin;
 
 import java.util.List;
 import java.util.function.DoubleBinaryOperator;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.ampi4j.Comm;
 import org.ampi4j.Decomposition;
 import org.ampi4j.Kernel;
@@ -14,6 +16,7 @@ import org.ampi4j.Op;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
+import org.ampi4j.TimeLoop;
 import org.ampi4j.examples.cli.BadInput;
 import org.ampi4j.examples.cli.Report;
 import picocli.CommandLine.Command;
@@ -66,15 +69,22 @@ class Burgers implements Workload {
           Range interior = grid.interior();
           u.block(interior).copyFrom(x.slice(0, cells));
           v.block(interior).copyFrom(x.slice(cells, 2 * cells));
-          for (int t = 0; t < steps; t++) {
-            grid.exchange(u, v);
-            step(grid, u, v, nextU, nextV);
-            u.swap(nextU);
-            v.swap(nextV);
-          }
+          loop(
+              TimeLoop.of(comm).state(u, v).scratch(nextU, nextV),
+              _ -> {
+                grid.exchange(u, v);
+                step(grid, u, v, nextU, nextV);
+                u.swap(nextU);
+                v.swap(nextV);
+              });
           return comm.allReduce(squaredNorm(grid, u, v), Op.SUM);
         };
     return new Problem(f, input);
+  }
+
+  /** Takes the steps in a plain loop, so that all are on the tape. */
+  void loop(TimeLoop checkpointed, IntConsumer step) {
+    IntStream.range(0, steps).forEach(step);
   }
 
   void step(Decomposition grid, RealArray u, RealArray v, RealArray nextU, RealArray nextV) {

@@ -11,6 +11,7 @@ public final class Workloads {
           List.of(
               Burgers::new, //
               ScalarBurgers::new,
+              LongBurgers::new,
               Messages::new,
               TsunamiWorkload::new,
               Sparse::new,

@@ -30,6 +30,8 @@ class BurgersTest {
     "burgers,1",
     "burgers,5",
     "burgers,31",
+    "burgers-long,1",
+    "burgers-long,3",
     "burgers-scalar,1",
     "burgers-scalar,2",
     "burgers-scalar,3",
@@ -54,6 +56,14 @@ class BurgersTest {
   void theTapeHoldsLittleMoreThanTheStates() {
     assertThat(Once.onThreads(2, "burgers").get("tapeBytes").getAsLong())
         .isBetween(1L, 220_000_000L);
+  }
+
+  @Test
+  void checkpointsGiveTheSameValuesInTheMemoryOfTheirSnapshots() {
+    JsonObject report = Once.onThreads(2, "burgers-long", "--steps", "32", "--snapshots", "4");
+    assertValues(report, 111995.846346664, 665.723057164697);
+    // A state has 5.8 MB. Beside the snapshots there are two more, the scratch, and a step's tape.
+    assertThat(report.get("tapeBytes").getAsLong()).isBetween(23_000_000L, 47_000_000L);
   }
 
   private static void assertValues(JsonObject report, double objective, double norm) {

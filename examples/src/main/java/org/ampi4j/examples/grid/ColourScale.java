@@ -4,7 +4,7 @@ import java.awt.Color;
 import java.util.stream.IntStream;
 
 /** Blue through white to red, for values from {@code -limit} to {@code limit}. */
-record ColourScale(double limit) {
+public record ColourScale(double limit) {
   private static final Color[] STOPS =
       IntStream.of(0x0b2f66, 0x2a6fbb, 0x8fc1e3, 0xfbfbfb, 0xf5ab85, 0xcf3f32, 0x6b0618)
           .mapToObj(Color::new)
@@ -31,7 +31,7 @@ record ColourScale(double limit) {
     return power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10);
   }
 
-  Color colour(double value) {
+  public Color colour(double value) {
     double place = (Math.clamp(value / limit, -1, 1) + 1) / 2 * (STOPS.length - 1);
     int stop = Math.min((int) place, STOPS.length - 2);
     Color low = STOPS[stop];

@@ -64,16 +64,9 @@ public final class MapImage {
   public static void write(
       Grid field, Grid elevation, String title, String unit, List<Mark> marks, Path file)
       throws IOException {
-    System.setProperty("java.awt.headless", "true"); // A stale DISPLAY must not matter.
-    MapImage map;
-    try {
-      map = new MapImage(elevation);
-      map.drawTitle(title);
-    } catch (RuntimeException | InternalError | LinkageError e) {
-      // The JDK has no one exception for a missing font, fontconfig or FreeType.
-      throw new BadInput(
-          "cannot draw maps without fonts (apt install fontconfig fonts-dejavu-core)", e);
-    }
+    requireFonts();
+    MapImage map = new MapImage(elevation);
+    map.drawTitle(title);
     var scale = ColourScale.of(field);
     map.drawField(field, scale);
     map.drawCoast();
@@ -82,6 +75,18 @@ public final class MapImage {
     marks.forEach(map::drawMark);
     try (var out = Files.newOutputStream(file)) {
       ImageIO.write(map.image, "png", out);
+    }
+  }
+
+  /** Throws {@link BadInput} if this machine cannot draw text. It comes before any drawing. */
+  public static void requireFonts() {
+    System.setProperty("java.awt.headless", "true"); // A stale DISPLAY must not matter.
+    try {
+      new BufferedImage(1, 1, BufferedImage.TYPE_INT_RGB).createGraphics().drawString("0", 0, 0);
+    } catch (RuntimeException | InternalError | LinkageError e) {
+      // The JDK has no one exception for a missing font, fontconfig or FreeType.
+      throw new BadInput(
+          "cannot draw maps without fonts (apt install fontconfig fonts-dejavu-core)", e);
     }
   }
 
@@ -225,6 +230,10 @@ public final class MapImage {
     pen.setColor(INK);
     pen.setStroke(new BasicStroke(1.2f));
     pen.draw(symbol);
+
+    if (mark.name().isEmpty()) {
+      return;
+    }
 
     // Sources are labelled below and gauges above, so that neighbours do not collide.
     int half = pen.getFontMetrics().stringWidth(mark.name()) / 2 + 5;

@@ -29,9 +29,8 @@ public record Scenario(Grid elevation, Position source, Position gauge, int step
   Scenario checked() {
     require(steps >= 1, "--steps must be at least 1, not " + steps);
     require(dt > 0, "--dt must be a positive number of seconds, not " + dt);
-    String outside = " is outside the grid, which covers " + elevation.extent();
-    require(elevation.contains(source), "the source at " + source + outside);
-    require(elevation.contains(gauge), "the gauge at " + gauge + outside);
+    requireInside("source", source);
+    requireInside("gauge", gauge);
 
     double deepest = 0;
     for (int j = 0; j < elevation.rows(); j++) {
@@ -44,14 +43,11 @@ public record Scenario(Grid elevation, Position source, Position gauge, int step
         deepest < TOO_DEEP,
         "the grid's elevation %s is not in metres; if it marks gaps, give it as NODATA_value"
             .formatted(-deepest));
-    double ground = elevation.get(gaugeRow(), gaugeColumn());
-    require(
-        ground < 0,
-        "the gauge at %s is on land (%s); move it out to sea"
-            .formatted(gauge, Double.isNaN(ground) ? "no data" : "elevation " + ground + " m"));
+    requireGaugeAtSea();
 
     // The Courant condition for the fastest wave.
-    double longest = 1 / (Math.sqrt(Tsunami.GRAVITY * deepest) * Math.hypot(1 / dx(), 1 / dy()));
+    double longest =
+        1 / (Math.sqrt(ShallowWater.GRAVITY * deepest) * Math.hypot(1 / dx(), 1 / dy()));
     require(
         dt <= longest,
         "a time step of %s s is unstable in water %s m deep on this grid; use --dt %s or less"
@@ -60,6 +56,35 @@ public record Scenario(Grid elevation, Position source, Position gauge, int step
                 Math.round(deepest),
                 new BigDecimal(longest, new MathContext(3, RoundingMode.DOWN)).toPlainString()));
     return this;
+  }
+
+  /** The same sea with another gauge; throws {@link BadInput} unless that is in it. */
+  Scenario withGauge(Position other) {
+    requireInside("gauge", other);
+    Scenario moved = new Scenario(elevation, source, other, steps, dt);
+    moved.requireGaugeAtSea();
+    return moved;
+  }
+
+  private void requireInside(String what, Position point) {
+    require(
+        elevation.contains(point),
+        "the %s at %s is outside the grid, which covers %s"
+            .formatted(what, point, elevation.extent()));
+  }
+
+  private void requireGaugeAtSea() {
+    double ground = elevation.get(gaugeRow(), gaugeColumn());
+    require(
+        ground < 0,
+        "the gauge at %s is on land (%s); move it out to sea"
+            .formatted(gauge, Double.isNaN(ground) ? "no data" : "elevation " + ground + " m"));
+  }
+
+  /** The distance in metres from the source to a cell. */
+  double distance(int row, int column) {
+    return Math.hypot(
+        (column - elevation.column(source)) * dx(), (row - elevation.row(source)) * dy());
   }
 
   double dx() {
@@ -101,10 +126,9 @@ public record Scenario(Grid elevation, Position source, Position gauge, int step
     for (int cell = 0; cell < cells; cell++) {
       int row = grid.offset(0) + cell / grid.count(1);
       int column = grid.offset(1) + cell % grid.count(1);
-      double east = (column - elevation.column(source)) * dx() / SOURCE_WIDTH;
-      double north = (row - elevation.row(source)) * dy() / SOURCE_WIDTH;
+      double widths = distance(row, column) / SOURCE_WIDTH;
       double depth = depth(row, column);
-      x[cell] = depth > 0 ? SOURCE_HEIGHT * Math.exp(-(east * east + north * north) / 2) : 0;
+      x[cell] = depth > 0 ? SOURCE_HEIGHT * Math.exp(-widths * widths / 2) : 0;
       x[cells + cell] = depth;
     }
     return x;

@@ -1,40 +1,11 @@
 package org.ampi4j.examples.tsunami;
 
-import java.io.IOException;
-import java.io.InputStream;
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import java.util.Objects;
 import org.ampi4j.Comm;
-import org.ampi4j.examples.cli.BadInput;
-import org.ampi4j.examples.grid.AsciiGrid;
-import org.ampi4j.examples.grid.Grid;
 import org.ampi4j.examples.grid.Position;
-import org.jspecify.annotations.Nullable;
-import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.TypeConversionException;
 
 /** The options that describe a {@link Scenario}, as a picocli mixin. */
-public final class ScenarioOptions {
-  private static final String DEFAULT_GRID = "etopo5-japan.asc";
-
-  @Option(
-      names = "--grid",
-      paramLabel = "FILE",
-      description = {
-        "ESRI ASCII grid of elevations in metres, on longitude and latitude.",
-        "  Default: the seas around Japan, from NOAA's ETOPO5"
-      })
-  @Nullable Path grid;
-
-  @Option(
-      names = "--source",
-      paramLabel = "LON,LAT",
-      converter = ToPosition.class,
-      description = "Centre of the initial hump of water.")
-  Position source = new Position(143, 38.25);
-
+public final class ScenarioOptions extends SeaOptions {
   @Option(
       names = "--gauge",
       paramLabel = "LON,LAT",
@@ -42,37 +13,8 @@ public final class ScenarioOptions {
       description = "Where the wave energy is measured.")
   Position gauge = new Position(148.75, 38.75);
 
-  @Option(names = "--steps", paramLabel = "N", description = "Number of time steps.")
-  int steps = 360;
-
-  @Option(names = "--dt", paramLabel = "SECONDS", description = "Length of a time step.")
-  double dt = 10;
-
   /** Reads the grid on every rank, and checks the scenario. Collective. */
   public Scenario load(Comm world) {
-    return BadInput.onAnyRank(
-        world, () -> new Scenario(elevation(), source, gauge, steps, dt).checked());
-  }
-
-  private Grid elevation() {
-    if (grid != null) {
-      return AsciiGrid.read(grid);
-    }
-    try (InputStream in = ScenarioOptions.class.getResourceAsStream(DEFAULT_GRID)) {
-      return AsciiGrid.read(Objects.requireNonNull(in), DEFAULT_GRID);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  static final class ToPosition implements ITypeConverter<Position> {
-    @Override
-    public Position convert(String text) {
-      try {
-        return Position.parse(text);
-      } catch (IllegalArgumentException e) {
-        throw new TypeConversionException(e.getMessage());
-      }
-    }
+    return load(world, gauge);
   }
 }

@@ -10,6 +10,7 @@ import org.ampi4j.Derivatives;
 import org.ampi4j.Gradient;
 import org.ampi4j.Op;
 import org.ampi4j.examples.cli.BadInput;
+import org.ampi4j.examples.cli.OutputFolder;
 import org.ampi4j.examples.cli.Program;
 import org.ampi4j.examples.cli.Progress;
 import org.ampi4j.examples.cli.Report;
@@ -32,8 +33,8 @@ public final class TsunamiExample implements Program {
   public Report run(Comm world) {
     Scenario scenario = options.load(world);
     Decomposition grid = scenario.decompose(world);
-    var files = new SensitivityFiles(scenario, out);
-    BadInput.onRankZero(world, files::createFolder);
+    var folder = new OutputFolder(out);
+    BadInput.onRankZero(world, folder::create);
 
     double[] x = scenario.input(grid);
     var solve = new Tsunami(scenario, grid, new Progress(world, "solving", scenario.steps()));
@@ -49,7 +50,8 @@ public final class TsunamiExample implements Program {
     double[] both = gradient.toArray();
     double[] bySurface = grid.gather(Arrays.copyOfRange(both, 0, x.length / 2), 0);
     double[] byDepth = grid.gather(Arrays.copyOfRange(both, x.length / 2, x.length), 0);
-    BadInput.onRankZero(world, () -> files.write(bySurface, byDepth));
+    BadInput.onRankZero(
+        world, () -> new SensitivityFiles(scenario, folder).write(bySurface, byDepth));
 
     return new Report()
         .add("objective", objective, "m^2 s at the gauge")
@@ -59,7 +61,7 @@ public final class TsunamiExample implements Program {
         .add("primalMs", rounded((solved - start) / 1e6), "one solve, compiling included")
         .add("gradientMs", rounded((end - solved) / 1e6), "one gradient, compiling included")
         .add("tapeBytes", world.allReduce(gradient.statistics().bytes(), Op.SUM))
-        .add("files", files.written());
+        .add("files", folder.written());
   }
 
   private static double norm(double[] values) {
