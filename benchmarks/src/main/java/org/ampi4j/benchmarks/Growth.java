@@ -43,7 +43,7 @@ final class Growth implements Workload {
       description = "Shrinks all sizes. At 1 they are out of cache, and take about 6 GB.")
   double scale = 1;
 
-  @Mixin Timing timing = new Timing(7);
+  @Mixin Timing timing = new Timing(5);
 
   Growth() {
     timing.warmUp = 1.5;
@@ -114,6 +114,9 @@ final class Growth implements Workload {
   }
 
   private void compare(Comm world, Report report, String name, Problem one, Problem ten) {
+    if (world.rank() == 0) {
+      System.err.println("growth: " + name);
+    }
     Cost large = cost(world, ten); // It warms the JVM up better.
     Cost small = cost(world, one);
     report
