@@ -143,16 +143,21 @@ final class Growth implements Workload {
     return new Cost(ms, world.allReduce(tape.get(), Op.SUM), world.allReduce(heap.get(), Op.MIN));
   }
 
-  /** Resident memory after 1,000 gradients to warm up, and after 1,000 more. */
+  /**
+   * Resident memory in the second and the third thousand of gradients. The collector resizes the
+   * heap as it likes, so each figure is the least of five readings.
+   */
   private void resident(Comm world, Report report) {
-    Problem problem = burgers(world, 40_000, 16);
+    Problem problem = burgers(world, 10_000, 16);
     double[] gradient = new double[problem.x().length];
-    long[] bytes = new long[2];
-    for (int round = 0; round < bytes.length; round++) {
-      for (int k = 0; k < scaled(1000); k++) {
+    long[] bytes = {Long.MAX_VALUE, Long.MAX_VALUE};
+    for (int batch = -5; batch < 10; batch++) {
+      for (int k = 0; k < scaled(200); k++) {
         Derivatives.gradient(world, problem.f(), problem.x(), gradient);
       }
-      bytes[round] = world.allReduce(residentBytes(), Op.MAX);
+      if (batch >= 0) {
+        bytes[batch / 5] = Math.min(bytes[batch / 5], world.allReduce(residentBytes(), Op.MAX));
+      }
     }
     report
         .add("residentBytes", List.of(bytes[0], bytes[1]))
@@ -162,7 +167,7 @@ final class Growth implements Workload {
   /** Without garbage, which the collector returns to the system in the background. Needs Linux. */
   private long residentBytes() {
     System.gc();
-    LockSupport.parkNanos((long) (1e9 * scale));
+    LockSupport.parkNanos((long) (5e8 * scale));
     try (Stream<String> lines = Files.lines(Path.of("/proc/self/status"))) {
       String line = lines.filter(text -> text.startsWith("VmRSS:")).findFirst().orElseThrow();
       return 1024 * Long.parseLong(line.replaceAll("\\D", ""));
