@@ -100,9 +100,8 @@ public final class Planes {
       copy.release();
       return copy.memory();
     }
-    if (!block.isShared()) {
-      tape.keep(block);
-    }
+    // Another holder has paid for a shared block, but may let go of it before the tape does.
+    tape.keep(block.isShared() ? 0 : block.memory().byteSize(), block.retain()::release);
     return block.memory();
   }
 

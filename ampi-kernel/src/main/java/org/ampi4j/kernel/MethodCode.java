@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.lang.classfile.Attributes;
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
 import java.lang.classfile.CodeElement;
 import java.lang.classfile.Instruction;
@@ -68,7 +67,7 @@ final class MethodCode {
     findLoops();
   }
 
-  static ClassModel read(Class<?> type) {
+  static byte[] classFile(Class<?> type) {
     String resource = "/" + type.getName().replace('.', '/') + ".class";
     try (InputStream in = type.getResourceAsStream(resource)) {
       if (in == null) {
@@ -76,7 +75,7 @@ final class MethodCode {
             "the class " + type.getName() + ", whose loader does not give out its class file",
             "Put the body in a class on the class path.");
       }
-      return ClassFile.of().parse(in.readAllBytes());
+      return in.readAllBytes();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -1,9 +1,12 @@
 package org.ampi4j.kernel;
 
+import java.lang.classfile.ClassFile;
 import java.lang.classfile.ClassModel;
+import java.lang.classfile.TypeKind;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -106,7 +109,7 @@ final class Tracer {
             callee,
             _ ->
                 new MethodCode(
-                    callee, classes.computeIfAbsent(callee.getDeclaringClass(), MethodCode::read)));
+                    callee, classes.computeIfAbsent(callee.getDeclaringClass(), this::read)));
     State entry = new State(caller.taken, code.resultSlot + 1, caller.heap);
     int receivers = Modifier.isStatic(callee.getModifiers()) ? 0 : 1;
     for (int k = 0, slot = 0; k < arguments.size(); k++) {
@@ -127,6 +130,19 @@ final class Tracer {
     // Iterations that threw are gone, so the caller's simpler condition still serves.
     caller.heap = exit.heap;
     return exit.locals[code.resultSlot];
+  }
+
+  /** JShell redefines its classes in place, so a trace holds only while their code is the same. */
+  private ClassModel read(Class<?> type) {
+    if (type.getPackageName().equals("REPL")) {
+      uniforms.assume(
+          uniforms.derive(
+              type,
+              TypeKind.REFERENCE,
+              List.of(),
+              _ -> ByteBuffer.wrap(MethodCode.classFile(type))));
+    }
+    return ClassFile.of().parse(MethodCode.classFile(type));
   }
 
   private static boolean returns(Executable callee) {
