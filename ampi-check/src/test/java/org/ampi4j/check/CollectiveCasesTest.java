@@ -17,8 +17,8 @@ import org.ampi4j.Request;
 import org.ampi4j.Tangent;
 import org.ampi4j.TangentMode;
 import org.ampi4j.TypedBuffer;
+import org.ampi4j.check.program.Composition;
 import org.ampi4j.testing.OnBothTransports;
-import org.ampi4j.types.OpRule;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -136,28 +136,6 @@ class CollectiveCasesTest {
   record Affine(Real a, Real b) {
     Affine after(Affine inner) {
       return new Affine(a.multiply(inner.a), a.multiply(inner.b).add(b));
-    }
-  }
-
-  static class Composition implements OpRule {
-    @Override
-    public void apply(double[] l, double[] r, double[] y) {
-      y[0] = l[0] * r[0];
-      y[1] = l[0] * r[1] + l[1];
-    }
-
-    @Override
-    public void tangent(double[] l, double[] r, double[] lDot, double[] rDot, double[] yDot) {
-      yDot[0] = lDot[0] * r[0] + l[0] * rDot[0];
-      yDot[1] = lDot[0] * r[1] + l[0] * rDot[1] + lDot[1];
-    }
-
-    @Override
-    public void adjoint(double[] l, double[] r, double[] yBar, double[] lBar, double[] rBar) {
-      lBar[0] = yBar[0] * r[0] + yBar[1] * r[1];
-      lBar[1] = yBar[1];
-      rBar[0] = yBar[0] * l[0];
-      rBar[1] = yBar[1] * l[0];
     }
   }
 

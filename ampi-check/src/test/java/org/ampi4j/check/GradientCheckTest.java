@@ -10,6 +10,7 @@ import org.ampi4j.Op;
 import org.ampi4j.Real;
 import org.ampi4j.TypedBuffer;
 import org.ampi4j.check.CollectiveCasesTest.Affine;
+import org.ampi4j.check.program.Composition;
 import org.ampi4j.testing.OnBothTransports;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,7 +21,7 @@ class GradientCheckTest {
   @Test
   void aWrongAdjointIsCaughtAndLocated() {
     var wrong =
-        new CollectiveCasesTest.Composition() {
+        new Composition() {
           @Override
           public void adjoint(double[] l, double[] r, double[] yBar, double[] lBar, double[] rBar) {
             super.adjoint(l, r, yBar, lBar, rBar);

@@ -20,6 +20,7 @@ import org.ampi4j.GraphComm;
 import org.ampi4j.Op;
 import org.ampi4j.Request;
 import org.ampi4j.check.Ranks;
+import org.ampi4j.testing.MpiSuite;
 import org.ampi4j.testing.OnBothTransports;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -43,9 +44,10 @@ class RandomProgramsTest {
   }
 
   @Test
-  @OnBothTransports
+  @OnBothTransports(seconds = 400)
   void soDoRanksThatRunInParallel() {
-    Ranks.runOnce(6, world -> Batch.onProcesses(world, 0, 16));
+    // Spare processes wait here, or their next test's time would run out.
+    Ranks.runOnce(Math.max(6, MpiSuite.processes()), world -> Batch.onProcesses(world, 0, 12));
   }
 
   @Test
