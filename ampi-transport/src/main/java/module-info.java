@@ -7,9 +7,7 @@ module org.ampi4j.transport {
 
   exports org.ampi4j.transport to
       org.ampi4j.tape,
-      org.ampi4j.forward,
       org.ampi4j.reverse,
-      org.ampi4j.tangent,
       org.ampi4j.tool,
       org.ampi4j;
 }
