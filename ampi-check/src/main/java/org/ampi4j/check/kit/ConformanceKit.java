@@ -16,6 +16,7 @@ import org.junit.jupiter.api.TestFactory;
  * a serial model. Ranks are threads on seeded schedules, so a failure repeats, and a deadlock is
  * reported.
  */
+@SuppressWarnings("exports") // Only those who use the kit need JUnit, and require it themselves.
 public abstract class ConformanceKit {
   private static final int MOST_RANKS = 6;
 

@@ -17,6 +17,7 @@ import org.ampi4j.Comm;
  * objective ranges over. Parts follow each other in rank order, and may be empty. A failure shrinks
  * towards fewer ranks and the simplest input.
  */
+@SuppressWarnings("exports") // Only those who use the kit need jqwik, and require it themselves.
 public final class DistributedInput {
   private final double[] whole;
   private final int[] starts;
