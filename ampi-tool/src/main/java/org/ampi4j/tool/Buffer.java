@@ -1,5 +1,6 @@
 package org.ampi4j.tool;
 
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.ampi4j.types.Datatype;
 
