@@ -34,6 +34,8 @@ final class RecordsFile {
   private static final double TOO_HIGH = 90;
 
   private static final Pattern GAP = Pattern.compile("(?i)|-|nan|na|#?n/a|null");
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?");
+  private static final Pattern DIGIT = Pattern.compile("\\d");
 
   private enum Column {
     LONGITUDE("longitude|long|lon|lng", "deg|degrees?|east|e"),
@@ -154,9 +156,13 @@ final class RecordsFile {
     return heading.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", " ").strip();
   }
 
-  private double unit(Column column, String heading) {
+  private static String unitWords(Column column, String heading) {
     Matcher parts = column.heading.matcher(words(heading));
-    String unit = parts.matches() ? Objects.requireNonNullElse(parts.group(1), "") : "";
+    return parts.matches() ? Objects.requireNonNullElse(parts.group(1), "") : "";
+  }
+
+  private double unit(Column column, String heading) {
+    String unit = unitWords(column, heading);
     if (!column.unit.matcher(unit).matches()) {
       throw bad(
           "the column '%s' has an unknown unit; give times in s, min or h, heights in m, cm or mm, and positions in degrees east and north"
@@ -188,7 +194,13 @@ final class RecordsFile {
                     .formatted(record.getRecordNumber()));
           }
           // Files that were pasted together repeat their header.
-          if (!GAP.matcher(cells.getLast()).matches() && !record.toList().equals(header.toList())) {
+          if (record.toList().equals(header.toList())
+              || record.stream().anyMatch(TOTAL.asMatchPredicate())) {
+            return;
+          }
+          if (rows.isEmpty() && cells.stream().noneMatch(DIGIT.asPredicate())) {
+            takeUnits(header, cells, places);
+          } else if (!GAP.matcher(cells.getLast()).matches()) {
             rows.add(new Row(record.getRecordNumber(), cells));
           }
         });
@@ -197,6 +209,23 @@ final class RecordsFile {
     }
     DecimalMark mark = DecimalMark.of(rows.stream().flatMap(row -> row.cells.stream()).toList());
     return rows.stream().map(row -> sample(row, places, mark)).toList();
+  }
+
+  /** A row without numbers, above the first reading, gives the units that the header lacks. */
+  private void takeUnits(CSVRecord header, List<String> cells, Map<Column, Place> places) {
+    Iterator<String> inOrder = cells.iterator();
+    for (Column column : Column.values()) {
+      String cell = inOrder.next();
+      int index = Objects.requireNonNull(places.get(column)).index;
+      if (!GAP.matcher(cell).matches()) {
+        double unit = unit(column, column + " " + cell);
+        if (unit != unit(column, header.get(index))
+            && !unitWords(column, header.get(index)).isEmpty()) {
+          throw bad("the column '%s' also has the unit '%s'".formatted(header.get(index), cell));
+        }
+        places.put(column, new Place(index, unit));
+      }
+    }
   }
 
   private Sample sample(Row row, Map<Column, Place> places, DecimalMark mark) {

@@ -35,6 +35,7 @@ class RecordsFileTest {
   @ValueSource(
       strings = {
         HEADER + "146,38.5,60,-0.25\n142.25,36,1200,1.5",
+        HEADER + "deg,-,min,\n146,38.5,1,-0.25\n142.25,36,20,1.5\nTotal,74.5,21,1.25\n",
         "\uFEFFLONGITUDE;Latitude;Time [s];Height (m)\r\n146;38,5;60;-0,25\r\n142,25;36;1.200;1,5\r\n",
         "sep=;\nTsunami; \"March\" 2011\n;;;\nlon;lat;t;eta;;\n146;38.5;60;−0.25;;\n;;;\n142.25;36;1 200;1.5;;\n",
         "\"Gauges\" of 11 March\n" + HEADER + "146,38.5,60,-0.25\n142.25,36,1200,1.5",
@@ -61,6 +62,7 @@ class RecordsFileTest {
         Arguments.of("", "found no header"),
         Arguments.of("time,A,B\n0,1,2\n", "found no header"),
         Arguments.of(HEADER, "no reading"),
+        Arguments.of("lon,lat,time (s),height\n,,min,m\n146,38,0,1\n", "also has the unit 'min'"),
         Arguments.of(
             HEADER + "146,38,\"1,200\",1\n", "row 2: the time '1,200' may have a decimal mark"),
         Arguments.of(HEADER + "146,38,5,60,0,25\n", "row 2 has more cells"),
