@@ -55,6 +55,11 @@ final class Evaluation {
     plainDifferentiator = plain ? differentiator : null;
   }
 
+  @SuppressWarnings("NullAway") // only numbers that are on a tape ask for it
+  ScalarTape tape() {
+    return scalars;
+  }
+
   boolean hasDerivatives() {
     return tangents > 0 || recording != null;
   }
@@ -194,7 +199,7 @@ final class Evaluation {
 
   /** A cell of active contents as a number. */
   Real load(Contents contents, int cell, double value) {
-    int id = recording == null ? 0 : recording.scalars().load(contents, cell);
+    int id = recording == null ? 0 : recording.scalars().load(contents.index(), cell);
     if (tangents == 0) {
       return checked(Real.recorded(this, value, id));
     }
@@ -212,7 +217,7 @@ final class Evaluation {
     }
     var _ = activate(contents);
     if (recording != null) {
-      recording.scalars().store(contents, cell, number.id(), number.slope());
+      recording.scalars().store(contents.index(), cell, number.id(), number.slope());
     }
     for (int lane = 0; lane < tangents; lane++) {
       contents.tangents().write(lane).setAtIndex(JAVA_DOUBLE, cell, number.tangent(lane));
@@ -227,6 +232,9 @@ final class Evaluation {
   }
 
   void end() {
+    if (ended) {
+      return;
+    }
     ended = true;
     update();
     active.forEach(Contents::deactivate);
@@ -234,7 +242,7 @@ final class Evaluation {
     made.forEach(Storage::free);
     made.clear();
     if (recording != null) {
-      recording.clear();
+      recording.close();
     }
   }
 }

@@ -1,6 +1,5 @@
 package org.ampi4j;
 
-import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
 import org.ampi4j.core.ScalarTape;
@@ -100,7 +99,7 @@ public final class Real implements RealFieldElement<Real> {
     return owner != null && owner.isSuspended() ? owner.passOn(this) : this;
   }
 
-  // The two rules below allocate in one place and are short, so that the JIT inlines them and keeps
+  // The rules below allocate in one place and are short, so that the JIT inlines them and keeps
   // a formula's numbers in registers. A constant has the result 0 and the slope 0.
 
   /** A function of this number with the value y, the slope d and the second derivative dd. */
@@ -113,26 +112,43 @@ public final class Real implements RealFieldElement<Real> {
 
   /** A function of this number and b, with its first and second derivatives by the two. */
   private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    Evaluation evaluation = owner != null ? owner : b.owner;
-    if (evaluation != null
-        && (!evaluation.isPlain() || (b.owner != evaluation && b.owner != null))) {
-      return owner == null ? b.chain(y, db, dbb) : chainInFull(b, y, da, db, daa, dab, dbb);
-    }
-    double viaA = times(slope, da);
-    double viaB = times(b.slope, db);
-    int result = id | b.id;
-    double through = viaA + viaB;
-    if (id != b.id && id != 0 && b.id != 0) {
-      result = requireNonNull(requireNonNull(evaluation).scalars).binary(id, viaA, b.id, viaB);
-      through = 1;
+    return isPlainWith(b)
+        ? linear(b, y, times(slope, da), times(b.slope, db))
+        : chainInFull(b, y, da, db, daa, dab, dbb);
+  }
+
+  private boolean isPlainWith(Real b) {
+    Evaluation evaluation = owner;
+    return evaluation != b.owner ? isPlainWithConstant(b) : evaluation == null || evaluation.isPlain();
+  }
+
+  private boolean isPlainWithConstant(Real b) {
+    return owner == null ? b.owner != null && b.owner.isPlain() : b.owner == null && owner.isPlain();
+  }
+
+  /** The number with these slopes by the results of this one and of b. */
+  private Real linear(Real b, double y, double viaA, double viaB) {
+    int left = id;
+    int right = b.id;
+    int result = left | right;
+    Evaluation evaluation = owner;
+    double through = 1;
+    if (evaluation != null && left != right && right != 0) {
+      result = evaluation.tape().binary(left, viaA, right, viaB);
+    } else {
+      evaluation = evaluation != null ? evaluation : b.owner;
+      through = viaA + viaB;
     }
     return new Real(y, evaluation, result, through, null);
   }
 
-  /** As {@link #chain}, in any state of any evaluation. This number is no constant. */
+  /** As {@link #chain}, in any state of any evaluation. */
   private Real chainInFull(
       Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    Evaluation evaluation = requireNonNull(owner);
+    Evaluation evaluation = owner;
+    if (evaluation == null) {
+      return b.chain(y, db, dbb);
+    }
     if (evaluation.isSuspended() || (b.owner != null && b.owner.isSuspended())) {
       return current().chain(b.current(), y, da, db, daa, dab, dbb);
     }
@@ -204,7 +220,8 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real add(Real b) {
-    return chain(b, value + b.value, 1, 1, 0, 0, 0);
+    double y = value + b.value;
+    return isPlainWith(b) ? linear(b, y, slope, b.slope) : chainInFull(b, y, 1, 1, 0, 0, 0);
   }
 
   @Override
@@ -214,7 +231,8 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real subtract(Real b) {
-    return chain(b, value - b.value, 1, -1, 0, 0, 0);
+    double y = value - b.value;
+    return isPlainWith(b) ? linear(b, y, slope, -b.slope) : chainInFull(b, y, 1, -1, 0, 0, 0);
   }
 
   @Override

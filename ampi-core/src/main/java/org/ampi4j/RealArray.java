@@ -110,16 +110,19 @@ public final class RealArray {
 
   Real load(int cell) {
     Contents contents = storage.contents();
-    Evaluation evaluation = contents.isActive() ? storage.owner.evaluation : null;
-    ScalarTape tape = evaluation != null && evaluation.isPlain() ? evaluation.scalars : null;
-    if (contents.isWatched() || (evaluation != null && tape == null)) {
+    Evaluation evaluation = null;
+    int id = 0;
+    if (contents.isWatched()) {
       return loadInFull(contents, cell);
     }
-    return Real.sloped(
-        evaluation,
-        contents.value(cell),
-        tape == null ? 0 : tape.load(contents, cell),
-        tape == null ? 0 : 1);
+    if (contents.isActive()) {
+      evaluation = storage.owner.evaluation;
+      if (evaluation == null || evaluation.scalars == null || !evaluation.isPlain()) {
+        return loadInFull(contents, cell);
+      }
+      id = evaluation.scalars.load(contents.index(), cell);
+    }
+    return Real.sloped(evaluation, contents.value(cell), id, id == 0 ? 0 : 1);
   }
 
   private Real loadInFull(Contents contents, int cell) {
@@ -149,7 +152,7 @@ public final class RealArray {
     }
     contents.values().write(0).setAtIndex(JAVA_DOUBLE, cell, value);
     if (tape != null && contents.isActive()) {
-      tape.store(contents, cell, id, slope);
+      tape.store(contents.index(), cell, id, slope);
     }
   }
 

@@ -37,7 +37,7 @@ public final class TapeStatistics {
     return costs.of(kind).records;
   }
 
-  /** The number of recorded results of operations on {@link Real}. */
+  /** The number of recorded operations on {@link Real}, with reads and writes of cells. */
   public long operations() {
     return records(RecordKind.SCALAR);
   }

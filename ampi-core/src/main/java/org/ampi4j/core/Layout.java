@@ -106,8 +106,10 @@ public final class Layout {
   }
 
   public int cell(int j, int i) {
-    requireDimensions(2);
-    return offset + step(0, j) + step(1, i);
+    if (extents.length != 2) {
+      throw otherDimensions(2);
+    }
+    return offset + Objects.checkIndex(j, extents[0]) * strides[0] + Objects.checkIndex(i, extents[1]) * strides[1];
   }
 
   public int cell(int k, int j, int i) {
@@ -134,10 +136,13 @@ public final class Layout {
 
   public void requireDimensions(int dimensions) {
     if (dimensions != extents.length) {
-      throw new IllegalArgumentException(
-          "an array of shape %s takes %d indices, not %d"
-              .formatted(this, extents.length, dimensions));
+      throw otherDimensions(dimensions);
     }
+  }
+
+  private IllegalArgumentException otherDimensions(int dimensions) {
+    return new IllegalArgumentException(
+        "an array of shape %s takes %d indices, not %d".formatted(this, extents.length, dimensions));
   }
 
   /** The part from {@code from} up to {@code to} along an axis. */

@@ -43,7 +43,7 @@ public final class Recording implements Recorder {
   public Recording(Workshop workshop) {
     this.workshop = workshop;
     scalars = new ScalarTape(workshop, this::requireRoom);
-    calls = new CallTape(scalars::mark);
+    calls = new CallTape(scalars::results);
   }
 
   public ScalarTape scalars() {
@@ -182,7 +182,7 @@ public final class Recording implements Recorder {
       costs.restartClocks();
       long clock = System.nanoTime();
       for (int index = calls.size() - 1; index >= 0; index--) {
-        if (scalar.backTo(calls.mark(index))) {
+        if (scalar.backTo((int) calls.mark(index))) {
           clock = charge(RecordKind.SCALAR, clock);
         }
         interpret(index, interpreter);
@@ -252,5 +252,11 @@ public final class Recording implements Recorder {
     sites.clear();
     costs = new Costs();
     keptForNext = 0;
+  }
+
+  /** Clears it for good. */
+  public void close() {
+    clear();
+    workshop.giveBack(scalars.page);
   }
 }

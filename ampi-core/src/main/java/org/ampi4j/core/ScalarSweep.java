@@ -1,10 +1,14 @@
 package org.ampi4j.core;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static org.ampi4j.core.ScalarTape.ABSENT;
-import static org.ampi4j.core.ScalarTape.CODES_END;
+import static org.ampi4j.core.Page.BITS;
+import static org.ampi4j.core.Page.PLACE;
+import static org.ampi4j.core.ScalarTape.A_SHIFT;
+import static org.ampi4j.core.ScalarTape.A_STORED;
+import static org.ampi4j.core.ScalarTape.B_NEGATIVE;
+import static org.ampi4j.core.ScalarTape.B_SHIFT;
+import static org.ampi4j.core.ScalarTape.B_STORED;
 import static org.ampi4j.core.ScalarTape.CURVED;
-import static org.ampi4j.core.ScalarTape.DISTANCE_BITS;
 import static org.ampi4j.core.ScalarTape.FAR;
 import static org.ampi4j.core.ScalarTape.INDEX_BITS;
 import static org.ampi4j.core.ScalarTape.KIND_BITS;
@@ -12,11 +16,8 @@ import static org.ampi4j.core.ScalarTape.LOAD;
 import static org.ampi4j.core.ScalarTape.NEAR;
 import static org.ampi4j.core.ScalarTape.NEAR_LOAD;
 import static org.ampi4j.core.ScalarTape.NEAR_STORE;
-import static org.ampi4j.core.ScalarTape.PLUS;
 import static org.ampi4j.core.ScalarTape.STEP_SHIFT;
-import static org.ampi4j.core.ScalarTape.STORED;
-import static org.ampi4j.core.Workshop.ADJOINT_BITS;
-import static org.ampi4j.core.Workshop.ADJOINT_LENGTH;
+import static org.ampi4j.core.ScalarTape.STORE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -24,13 +25,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a {@link ScalarTape} backwards. Adjoints live in chunks that are taken at first use and
- * given back as the sweep passes them. A zero adjoint contributes nothing, even through an infinite
- * slope.
+ * Reads a {@link ScalarTape} backwards. The adjoints of a page are taken at first use and given back
+ * as the sweep passes it. A zero adjoint contributes nothing, even through an infinite slope.
  */
 public final class ScalarSweep {
   private static final int KIND = (1 << KIND_BITS) - 1;
-  private static final int DISTANCE = (1 << DISTANCE_BITS) - 1;
   private static final int INDEX = (1 << INDEX_BITS) - 1;
   private static final int PLANES_KEPT = 32;
 
@@ -44,9 +43,8 @@ public final class ScalarSweep {
   private final int[] planeOwners = new int[PLANES_KEPT];
   private final MemorySegment[] planes = new MemorySegment[PLANES_KEPT];
 
-  private int[] code;
-  private int page;
-  private int word;
+  private Page page;
+  private int numbers;
   private int id;
   private int cell;
 
@@ -57,10 +55,9 @@ public final class ScalarSweep {
     this.lanes = lanes;
     check = tape.workshop.nanCheck;
     id = tape.results();
-    adjoints = new double[(id >>> ADJOINT_BITS) + 1][];
-    code = tape.code;
-    page = tape.pages.count();
-    word = tape.end;
+    adjoints = new double[(id >>> BITS) + 1][];
+    page = tape.page;
+    numbers = tape.numbers;
     cell = tape.cell;
   }
 
@@ -81,7 +78,7 @@ public final class ScalarSweep {
 
   /** The adjoint of a result, which becomes zero. */
   public double take(int result, int lane) {
-    double[] held = adjoints[result >>> ADJOINT_BITS];
+    double[] held = adjoints[result >>> BITS];
     if (held == null) {
       return 0;
     }
@@ -91,106 +88,84 @@ public final class ScalarSweep {
   }
 
   private int place(int result) {
-    return (result & (ADJOINT_LENGTH - 1)) * lanes;
+    return (result & PLACE) * lanes;
   }
 
   private double[] holding(int result) {
-    double[] held = adjoints[result >>> ADJOINT_BITS];
+    double[] held = adjoints[result >>> BITS];
     if (held == null) {
       held = tape.workshop.zeros(lanes);
-      adjoints[result >>> ADJOINT_BITS] = held;
+      adjoints[result >>> BITS] = held;
     }
     return held;
   }
 
-  /** Reverses the entries from here back to a {@link ScalarTape#mark}; says if there were any. */
-  boolean backTo(long mark) {
-    if (mark == ((long) page << 32 | word)) {
+  /** Reverses the entries after the one with this number, and says whether there were any. */
+  boolean backTo(int stop) {
+    if (id == stop) {
       return false;
     }
     Arrays.fill(planeOwners, -1);
-    while (page > mark >>> 32) {
-      reverse(0);
-      if (page == tape.pages.count()) {
-        code = tape.code.length > Pages.WORDS ? new int[tape.code.length] : tape.workshop.page();
+    while (id > stop) {
+      if (lanes == 1 && check == null) {
+        reverseNear(Math.max(stop - (id & ~PLACE), 0));
       }
-      word = tape.pages.read(--page, code);
+      if (id > stop) {
+        reverseAny();
+      }
     }
-    reverse((int) mark);
     return true;
   }
 
   /** Ends a sweep that has reached the start of the tape. */
   void finish() {
     giveBack(0);
-    if (page < tape.pages.count()) {
-      tape.workshop.giveBack(code);
+    if (!page.equals(tape.page)) {
+      tape.workshop.giveBack(page);
     }
   }
 
-  private void reverse(int stop) {
-    while (word > stop) {
-      if (lanes == 1 && check == null) {
-        reverseNear(stop);
-      }
-      if (word > stop) {
-        reverseAny();
-      }
-    }
-  }
-
-  /** The common case: one lane, and entries whose adjoints all lie in the present chunk. */
+  /** The common case, with one lane. It stops at a place of this page, or at any other entry. */
   private void reverseNear(int stop) {
-    int[] words = code;
+    int[] headers = page.headers;
+    double[] slopes = page.numbers;
     double[] bars = holding(id);
-    int at = word;
-    int own = id & (ADJOINT_LENGTH - 1);
-    int place = cell;
-    while (at > stop && own > 0) {
-      int header = words[at - 1];
-      int kind = header & KIND;
-      if (kind == NEAR) {
-        int a = own - (header >>> CODES_END & DISTANCE);
-        int b = own - (header >>> (CODES_END + DISTANCE_BITS));
-        int aCode = header >>> KIND_BITS & 3;
-        int bCode = header >>> (KIND_BITS + 2) & 3;
-        if ((a | b) < 0 || aCode == ABSENT) {
-          break;
+    int next = numbers;
+    int at = cell;
+    int own = id & PLACE;
+    for (; own > stop; own--) {
+      int header = headers[own];
+      double bar = bars[own];
+      if ((header & KIND) == NEAR) {
+        double toB = (header & B_NEGATIVE) == 0 ? bar : -bar;
+        double toA = bar;
+        if ((header & B_STORED) != 0) {
+          toB *= slopes[--next];
         }
-        at--;
-        double bar = bars[own];
-        bars[own--] = 0;
-        double toB = bCode == PLUS ? bar : -bar;
-        if (bCode == STORED) {
-          at -= 2;
-          toB = bar == 0 ? 0 : bar * read(words, at);
+        if ((header & A_STORED) != 0) {
+          toA *= slopes[--next];
         }
-        double toA = aCode == PLUS ? bar : -bar;
-        if (aCode == STORED) {
-          at -= 2;
-          toA = bar == 0 ? 0 : bar * read(words, at);
+        if (bar != 0) {
+          bars[header >>> A_SHIFT & PLACE] += toA;
+          bars[header >>> B_SHIFT] += toB;
         }
-        bars[a] += toA;
-        bars[b] += toB;
-      } else if (kind == NEAR_LOAD || kind == NEAR_STORE) {
-        at--;
+      } else if ((header & KIND) <= NEAR_STORE) {
         MemorySegment plane = plane(header >>> KIND_BITS & INDEX);
-        double sum = plane.getAtIndex(JAVA_DOUBLE, place) + bars[own];
-        if (kind == NEAR_LOAD) {
-          plane.setAtIndex(JAVA_DOUBLE, place, sum);
-          bars[own--] = 0;
-        } else {
-          plane.setAtIndex(JAVA_DOUBLE, place, 0);
-          bars[own] = sum;
+        double held = plane.getAtIndex(JAVA_DOUBLE, at);
+        if ((header & KIND) == NEAR_STORE) {
+          bars[own - 1] += held;
+          held = 0;
         }
-        place -= header >> STEP_SHIFT;
+        plane.setAtIndex(JAVA_DOUBLE, at, held + bar);
+        at -= header >> STEP_SHIFT;
       } else {
         break;
       }
+      bars[own] = 0;
     }
-    word = at;
-    id = (id & -ADJOINT_LENGTH) | own;
-    cell = place;
+    id = (id & ~PLACE) | own;
+    numbers = next;
+    cell = at;
   }
 
   private MemorySegment plane(int index) {
@@ -203,63 +178,69 @@ public final class ScalarSweep {
   }
 
   private void reverseAny() {
-    int header = code[--word];
-    int kind = header & KIND;
-    if (check != null && id > 0 && id < tape.sites.size()) {
+    int header = page.headers[id & PLACE];
+    if (check != null && id < tape.sites.size()) {
       check.reversing(tape.sites.get(id));
     }
-    if (kind == NEAR || kind == FAR) {
-      reverseOperation(header);
-    } else {
-      boolean near = kind == NEAR_LOAD || kind == NEAR_STORE;
-      Contents array = contents.get(near ? header >>> KIND_BITS & INDEX : header >>> KIND_BITS);
-      int place = cell;
-      cell = near ? cell - (header >> STEP_SHIFT) : code[--word];
-      if (kind != NEAR_LOAD && kind != LOAD) {
-        word -= near ? 0 : 3;
-        reverseStore(array, place, near ? id : code[word + 2], near ? 1 : read(code, word));
-        return;
+    int at = cell;
+    switch (header & KIND) {
+      case NEAR -> {
+        int first = id & ~PLACE;
+        reverseOperation(header, first | (header >>> A_SHIFT & PLACE), first | header >>> B_SHIFT);
       }
-      reverseLoad(array, place);
+      case FAR -> {
+        int b = (int) number();
+        reverseOperation(header, (int) number(), b);
+      }
+      case NEAR_LOAD -> reverseLoad(nearContents(header), at);
+      case NEAR_STORE -> reverseStore(nearContents(header), at, id - 1, 1);
+      case LOAD -> reverseLoad(farContents(header), at);
+      case STORE -> reverseStore(farContents(header), at, (int) number(), number());
+      default -> {
+        for (int lane = 0; lane < lanes; lane++) {
+          var _ = take(id, lane);
+        }
+      }
     }
-    if ((id & (ADJOINT_LENGTH - 1)) == 0) {
-      giveBack(id >>> ADJOINT_BITS);
+    if ((id-- & PLACE) == 0) {
+      giveBack((id >>> BITS) + 1);
+      page = page.equals(tape.page) ? tape.workshop.page() : page;
+      numbers = tape.pages.read(id >>> BITS, page);
     }
-    id--;
   }
 
-  private void reverseOperation(int header) {
-    boolean near = (header & KIND) == NEAR;
-    int b = near ? id - (header >>> (CODES_END + DISTANCE_BITS)) : code[--word];
-    int a = near ? id - (header >>> CODES_END & DISTANCE) : code[--word];
-    if (!near && (header & CURVED) != 0) {
-      word -= 4 * (lanes - 1);
-      addCurvature(a, b);
+  private double number() {
+    return page.numbers[--numbers];
+  }
+
+  private Contents nearContents(int header) {
+    cell -= header >> STEP_SHIFT;
+    return contents.get(header >>> KIND_BITS & INDEX);
+  }
+
+  private Contents farContents(int header) {
+    cell = (int) number();
+    return contents.get(header >>> KIND_BITS);
+  }
+
+  private void reverseOperation(int header, int a, int b) {
+    if ((header & CURVED) != 0) {
+      double adjoint = holding(id)[place(id)];
+      for (int lane = lanes - 1; lane > 0; lane--) {
+        add(b, lane, b == 0 ? 0 : adjoint, number());
+        add(a, lane, adjoint, number());
+      }
     }
-    int aCode = header >>> KIND_BITS & 3;
-    int bCode = header >>> (KIND_BITS + 2) & 3;
-    double bSlope = slope(bCode);
-    double aSlope = slope(aCode);
+    double bSlope = (header & B_STORED) != 0 ? number() : (header & B_NEGATIVE) == 0 ? 1 : -1;
+    double aSlope = (header & A_STORED) != 0 ? number() : 1;
     for (int lane = 0; lane < lanes; lane++) {
       double adjoint = take(id, lane);
-      if (aCode != ABSENT) {
-        add(a, lane, adjoint, aSlope);
-      }
-      if (bCode != ABSENT) {
-        add(b, lane, adjoint, bSlope);
-      }
+      add(a, lane, adjoint, aSlope);
+      add(b, lane, b == 0 ? 0 : adjoint, bSlope);
     }
   }
 
-  private double slope(int slopeCode) {
-    if (slopeCode != STORED) {
-      return slopeCode == PLUS ? 1 : -1;
-    }
-    word -= 2;
-    return read(code, word);
-  }
-
-  /** Every adjoint in a chunk that the sweep has passed was taken, so it is all zeros again. */
+  /** Every adjoint of a page that the sweep has passed was taken, so they are all zeros again. */
   private void giveBack(int index) {
     double[] held = adjoints[index];
     if (held != null) {
@@ -268,38 +249,24 @@ public final class ScalarSweep {
     }
   }
 
-  private void addCurvature(int a, int b) {
-    double adjoint = holding(id)[place(id)];
-    for (int lane = 1; lane < lanes; lane++) {
-      add(a, lane, adjoint, read(code, word + 4 * (lane - 1)));
-      if (b != 0) {
-        add(b, lane, adjoint, read(code, word + 4 * (lane - 1) + 2));
-      }
-    }
-  }
-
-  private void reverseLoad(Contents from, int place) {
+  private void reverseLoad(Contents from, int at) {
     for (int lane = 0; lane < lanes; lane++) {
       double adjoint = take(id, lane);
       if (adjoint != 0) {
         MemorySegment plane = from.adjoints(lanes).write(lane);
-        plane.setAtIndex(JAVA_DOUBLE, place, plane.getAtIndex(JAVA_DOUBLE, place) + adjoint);
+        plane.setAtIndex(JAVA_DOUBLE, at, plane.getAtIndex(JAVA_DOUBLE, at) + adjoint);
       }
     }
   }
 
-  private void reverseStore(Contents to, int place, int stored, double slope) {
+  private void reverseStore(Contents to, int at, int stored, double slope) {
     Planes held = to.adjointsIfAny();
     for (int lane = 0; held != null && lane < lanes; lane++) {
       MemorySegment plane = held.write(lane);
       if (stored != 0) {
-        add(stored, lane, plane.getAtIndex(JAVA_DOUBLE, place), slope);
+        add(stored, lane, plane.getAtIndex(JAVA_DOUBLE, at), slope);
       }
-      plane.setAtIndex(JAVA_DOUBLE, place, 0);
+      plane.setAtIndex(JAVA_DOUBLE, at, 0);
     }
-  }
-
-  private static double read(int[] code, int at) {
-    return Double.longBitsToDouble((long) code[at + 1] << 32 | (code[at] & 0xFFFF_FFFFL));
   }
 }

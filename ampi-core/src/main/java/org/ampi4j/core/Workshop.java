@@ -8,16 +8,13 @@ import org.jspecify.annotations.Nullable;
 
 /** What the tapes of one rank share: memory, its limit, and the means to find out why. */
 public final class Workshop {
-  static final int ADJOINT_BITS = 12;
-  static final int ADJOINT_LENGTH = 1 << ADJOINT_BITS;
-
   public final @Nullable NanCheck nanCheck;
   final @Nullable Trace trace;
   final Pool pool;
   final TapeLimit limit;
 
   private final ArrayDeque<double[]> zeros = new ArrayDeque<>();
-  private final ArrayDeque<int[]> pages = new ArrayDeque<>();
+  private final ArrayDeque<Page> pages = new ArrayDeque<>();
 
   public Workshop(Rank rank) {
     pool = rank.pool();
@@ -26,22 +23,20 @@ public final class Workshop {
     nanCheck = NanCheck.ifWanted(rank.endpoint().world().rank());
   }
 
-  int[] page() {
-    return pages.isEmpty() ? new int[Pages.WORDS] : pages.removeLast();
+  Page page() {
+    return pages.isEmpty() ? new Page() : pages.removeLast();
   }
 
-  void giveBack(int[] page) {
-    if (page.length == Pages.WORDS) {
-      pages.add(page);
-    }
+  void giveBack(Page page) {
+    pages.add(page);
   }
 
-  /** A chunk of the adjoints of scalars. */
+  /** Room for the adjoints of a page. */
   double[] zeros(int lanes) {
     double[] chunk = zeros.pollLast();
-    return chunk != null && chunk.length == ADJOINT_LENGTH * lanes
+    return chunk != null && chunk.length == Page.ENTRIES * lanes
         ? chunk
-        : new double[ADJOINT_LENGTH * lanes];
+        : new double[Page.ENTRIES * lanes];
   }
 
   void giveBack(double[] zeroed) {

@@ -1,0 +1,26 @@
+package org.ampi4j.core;
+
+import java.util.Arrays;
+
+/** A stretch of a {@link ScalarTape} while it is written or read. It is small enough for the cache. */
+final class Page {
+  static final int BITS = 12;
+  static final int ENTRIES = 1 << BITS;
+  static final int PLACE = ENTRIES - 1;
+
+  /** The most numbers that an entry has, but at second order. */
+  private static final int MOST_NUMBERS = 4;
+
+  /** One for each entry. */
+  final int[] headers = new int[ENTRIES];
+
+  /** What the entries hold beyond their headers, in their order. */
+  double[] numbers = new double[MOST_NUMBERS * ENTRIES];
+
+  /** Makes room for so many numbers, and for those of a page of ordinary entries. */
+  void reserve(int count) {
+    if (count + MOST_NUMBERS * ENTRIES > numbers.length) {
+      numbers = Arrays.copyOf(numbers, 2 * count + MOST_NUMBERS * ENTRIES);
+    }
+  }
+}
