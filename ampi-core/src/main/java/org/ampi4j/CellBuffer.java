@@ -1,5 +1,6 @@
 package org.ampi4j;
 
+import org.ampi4j.core.RecordedCells;
 import static org.ampi4j.tape.wire.Encoding.plane;
 
 import java.lang.foreign.MemorySegment;
@@ -52,12 +53,15 @@ record CellBuffer(
   }
 
   private long numbers() {
-    return bytes() / numberBytes();
+    return single ? bytes() / Float.BYTES : bytes() / Double.BYTES;
   }
 
   /** The cells of one part among the first {@code numbers} of a message. */
   private Strip strip(int part, long numbers) {
     int n = parts.size();
+    if (n == 1 && first == 0) {
+      return new Strip(parts.getFirst().layout, 0, (int) numbers, 0, 1);
+    }
     int start = (int) (first * type.size() / numberBytes() / n);
     return new Strip(parts.get(part).layout, start, (int) Math.ceilDiv(numbers - part, n), part, n);
   }
@@ -164,47 +168,44 @@ record CellBuffer(
 
   @Override
   public Source sent() {
-    Recording recording = Objects.requireNonNull(evaluation().recording);
     long numbers = numbers();
-    Source all = _ -> {};
-    for (int part = 0; part < parts.size(); part++) {
-      Contents contents = contents(part);
-      Strip cells = strip(part, numbers);
-      Source before = all;
-      if (contents.isActive()) {
-        all =
-            adjoints -> {
-              before.add(adjoints);
-              Planes planes = recording.adjoints(contents);
-              for (int lane = 0; lane < planes.lanes(); lane++) {
-                cells.add(plane(adjoints, 0, numbers, lane), planes.write(lane));
-              }
-            };
-      }
+    Source first = sent(0, numbers);
+    if (parts.size() == 1) {
+      return first;
     }
-    return all;
+    Source second = sent(1, numbers);
+    return adjoints -> {
+      first.add(adjoints);
+      second.add(adjoints);
+    };
+  }
+
+  private Source sent(int part, long numbers) {
+    return contents(part).isActive() ? recorded(contents(part), strip(part, numbers), numbers) : _ -> {};
   }
 
   @Override
   public Target received(long actives) {
-    Recording recording = Objects.requireNonNull(evaluation().recording);
-    Target all = _ -> {};
-    for (int part = 0; part < parts.size(); part++) {
-      Contents contents = evaluation().activate(contents(part));
-      Strip cells = strip(part, actives);
-      evaluation().check(contents, cells);
-      Target before = all;
-      all =
-          into -> {
-            before.take(into);
-            Planes planes = recording.adjoints(contents);
-            for (int lane = 0; lane < planes.lanes(); lane++) {
-              cells.read(planes.read(lane), plane(into, 0, actives, lane));
-              cells.fill(planes.write(lane), 0);
-            }
-          };
+    Target first = received(0, actives);
+    if (parts.size() == 1) {
+      return first;
     }
-    return all;
+    Target second = received(1, actives);
+    return into -> {
+      first.take(into);
+      second.take(into);
+    };
+  }
+
+  private Target received(int part, long actives) {
+    Contents contents = evaluation().activate(contents(part));
+    Strip cells = strip(part, actives);
+    evaluation().check(contents, cells);
+    return recorded(contents, cells, actives);
+  }
+
+  private RecordedCells recorded(Contents contents, Strip cells, long numbers) {
+    return new RecordedCells(Objects.requireNonNull(evaluation().recording), contents, cells, numbers);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package org.ampi4j.core;
 
+import org.ampi4j.tape.wire.Sums;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
@@ -60,10 +61,9 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         first,
         count,
         (cell, stride, length, position) -> {
-          if (stride == 1 && parts == 1) {
-            for (long i = 0; i < length; i++) {
-              add(list, position + i, plane, cell + i);
-            }
+          if (stride == 1 && parts == 1 && length > 1) {
+            MemorySegment run = plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES);
+            Sums.add(run, list.asSlice((long) position * Double.BYTES), run);
           } else {
             for (int i = 0; i < length; i++) {
               add(list, entry(position + i), plane, cell + (long) i * stride);

@@ -1,5 +1,6 @@
 package org.ampi4j.reverse;
 
+import org.ampi4j.tape.wire.Sums;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
@@ -38,12 +39,7 @@ final class SlotAdjoints {
     }
     Block sum =
         !more.isShared() ? more.retain() : !before.isShared() ? before.retain() : room(slot);
-    MemorySegment a = before.memory();
-    MemorySegment b = more.memory();
-    MemorySegment to = sum.memory();
-    for (long i = 0, count = to.byteSize() / Double.BYTES; i < count; i++) {
-      to.setAtIndex(JAVA_DOUBLE, i, a.getAtIndex(JAVA_DOUBLE, i) + b.getAtIndex(JAVA_DOUBLE, i));
-    }
+    Sums.add(before.memory(), more.memory(), sum.memory());
     before.release();
     more.release();
     blocks[slot.index()] = sum;

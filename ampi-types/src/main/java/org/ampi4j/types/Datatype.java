@@ -269,6 +269,9 @@ public final class Datatype {
     if (actives == 0) {
       return 0;
     }
+    if (size == Double.BYTES * actives && runs.size() == 1) {
+      return bytes / Double.BYTES;
+    }
     long found = bytes / size * actives;
     long rest = bytes % size;
     for (int r = 0; rest > 0; r++) {

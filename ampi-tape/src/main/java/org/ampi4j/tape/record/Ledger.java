@@ -1,5 +1,6 @@
 package org.ampi4j.tape.record;
 
+import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import org.ampi4j.tape.Communicator;
@@ -18,6 +19,9 @@ import org.ampi4j.types.Reduction;
  * zero.
  */
 public final class Ledger {
+  private static final int RECENT = 16;
+
+  private final @Nullable Line[] recent = new Line[RECENT];
   private final Map<Line.Key, Line> sent = new HashMap<>();
   private final Map<Line.Key, Line> received = new HashMap<>();
   private final String call;
@@ -68,8 +72,16 @@ public final class Ledger {
   private Line line(boolean sending, Communicator comm, int peer, int tag) {
     int here = comm.worldRank(comm.rank());
     int there = comm.worldRank(peer);
-    Line.Key key = new Line.Key(comm.id(), sending ? here : there, sending ? there : here, tag);
-    return (sending ? sent : received).computeIfAbsent(key, Line::new);
+    int source = sending ? here : there;
+    int destination = sending ? there : here;
+    int slot = 2 * ((there + 5 * tag) & (RECENT / 2 - 1)) + (sending ? 0 : 1);
+    Line line = recent[slot];
+    if (line == null || !line.key().is(comm.id(), source, destination, tag)) {
+      Line.Key key = new Line.Key(comm.id(), source, destination, tag);
+      line = (sending ? sent : received).computeIfAbsent(key, Line::new);
+      recent[slot] = line;
+    }
+    return line;
   }
 
   /**

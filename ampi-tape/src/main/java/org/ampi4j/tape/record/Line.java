@@ -18,7 +18,11 @@ final class Line {
   static final int COLLECTIVES = -1;
 
   /** Source and destination are ranks of the whole job. */
-  record Key(long comm, int source, int destination, int tag) {}
+  record Key(long comm, int source, int destination, int tag) {
+    boolean is(long comm, int source, int destination, int tag) {
+      return comm == this.comm && source == this.source && destination == this.destination && tag == this.tag;
+    }
+  }
 
   /** An active message. */
   record Entry(String call, long bytes, long actives) {}
@@ -55,14 +59,17 @@ final class Line {
       passiveCall = passiveCall.isEmpty() || passiveCall.equals(call) ? call : "call";
       return 0;
     }
-    Entry entry = new Entry(call, bytes, actives);
     Run last = runs.isEmpty() ? null : runs.getLast();
-    if (last != null && last.first + last.length == position && last.entry.equals(entry)) {
-      last.length++;
-    } else {
-      runs.add(new Run(entry, position, 1));
+    if (last == null
+        || last.first + last.length != position
+        || last.entry.bytes != bytes
+        || last.entry.actives != actives
+        || !last.entry.call.equals(call)) {
+      last = new Run(new Entry(call, bytes, actives), position, 0);
+      runs.add(last);
     }
-    return hash(position, entry);
+    last.length++;
+    return hash(position, last.entry);
   }
 
   /** Both ends of a message must give the same. Only a collective has the same name at both. */

@@ -28,12 +28,19 @@ public final class Courier {
   private final Communicator scope;
   private final long serial;
   private final Map<Label, Block> arrived = new HashMap<>();
-  private final Map<Integer, Arriving> arriving = new HashMap<>();
+
+  /** By source. */
+  private final @Nullable Arriving[] arriving;
+
+  // The last parcel to arrive is mostly the next to be opened, so it stays out of the map.
+  private @Nullable Label latestLabel;
+  private @Nullable Block latest;
   private long balance;
 
   /** All ranks of {@code scope} make one, for parcels among them. */
   public Courier(Communicator scope) {
     this.scope = scope;
+    arriving = new Arriving[scope.size()];
     serial = scope.tags().nextCourier();
   }
 
@@ -65,30 +72,54 @@ public final class Courier {
 
   /** Whether the parcel from the other end of a message is here. */
   public boolean hasArrived(Communicator comm, Outcome message) {
-    Label label = label(comm, message);
-    while (!arrived.containsKey(label)) {
-      if (!pull(label.source)) {
+    int source = peer(comm, message);
+    if (!arrived.isEmpty() && arrived.containsKey(label(comm, message))) {
+      return true;
+    }
+    while (!isLatest(source, comm, message)) {
+      if (!pull(source)) {
         return false;
       }
     }
     return true;
   }
 
+  private boolean isLatest(int source, Communicator comm, Outcome message) {
+    Label label = latestLabel;
+    return label != null
+        && label.position == message.position()
+        && label.source == source
+        && label.tag == message.tag()
+        && label.comm == comm.id();
+  }
+
   /** Gives {@code use} the contents of a parcel that has arrived. */
   public void open(Communicator comm, Outcome message, Consumer<MemorySegment> use) {
-    Block block = arrived.remove(label(comm, message));
+    boolean isLatest = isLatest(peer(comm, message), comm, message);
+    Block block = isLatest ? latest : arrived.remove(label(comm, message));
     if (block == null) {
       throw new IllegalStateException("a parcel was opened before it arrived");
+    }
+    if (isLatest) {
+      latestLabel = null;
     }
     use.accept(block.memory().asSlice(0, block.memory().byteSize() - LABEL_BYTES));
     block.release();
   }
 
+  private void shelve() {
+    if (latestLabel != null && latest != null) {
+      arrived.put(latestLabel, latest);
+      latestLabel = null;
+    }
+  }
+
   /** Receives the parcels that nobody asked for, and drops them. All ranks of the scope call it. */
   public void drain() {
     do {
-      for (int source : Map.copyOf(arriving).keySet()) {
-        scope.owner().await(() -> !arriving.containsKey(source) || pull(source), () -> "a shadow");
+      for (int rank = 0; rank < arriving.length; rank++) {
+        int source = rank;
+        scope.owner().await(() -> arriving[source] == null || pull(source), () -> "a shadow");
       }
       for (Matched found; (found = claim(Link.ANY_SOURCE)) != null; ) {
         int source = found.envelope().source();
@@ -101,6 +132,7 @@ public final class Courier {
 
   /** Drops the parcels that have arrived and were not opened. */
   public void close() {
+    shelve();
     arrived.values().forEach(Block::release);
     arrived.clear();
   }
@@ -120,13 +152,13 @@ public final class Courier {
   private Arriving accept(Matched found) {
     Block block = scope.owner().pool().take(found.envelope().bytes());
     Arriving parcel = new Arriving(block, found.receive(block.memory()));
-    arriving.put(found.envelope().source(), parcel);
+    arriving[found.envelope().source()] = parcel;
     return parcel;
   }
 
   /** Takes in the next parcel from {@code source}, if all of it is here. */
   private boolean pull(int source) {
-    Arriving parcel = arriving.get(source);
+    Arriving parcel = arriving[source];
     if (parcel == null) {
       Matched found = claim(source);
       if (found == null) {
@@ -137,7 +169,7 @@ public final class Courier {
     if (!parcel.transfer.test()) {
       return false;
     }
-    arriving.remove(source);
+    arriving[source] = null;
     MemorySegment memory = parcel.block.memory();
     long at = memory.byteSize() - LABEL_BYTES;
     if (memory.get(JAVA_LONG_UNALIGNED, at) == serial) {
@@ -145,7 +177,9 @@ public final class Courier {
       long comm = memory.get(JAVA_LONG_UNALIGNED, at + 8);
       long tag = memory.get(JAVA_LONG_UNALIGNED, at + 16);
       long position = memory.get(JAVA_LONG_UNALIGNED, at + 24);
-      arrived.put(new Label(source, comm, tag, position), parcel.block);
+      shelve();
+      latestLabel = new Label(source, comm, tag, position);
+      latest = parcel.block;
     } else {
       // It is left over from a sweep that an error cut short.
       parcel.block.release();
