@@ -1,6 +1,5 @@
 package org.ampi4j;
 
-import org.ampi4j.core.RecordedCells;
 import static org.ampi4j.tape.wire.Encoding.plane;
 
 import java.lang.foreign.MemorySegment;
@@ -10,6 +9,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.Planes;
+import org.ampi4j.core.RecordedCells;
 import org.ampi4j.core.Recording;
 import org.ampi4j.core.Strip;
 import org.ampi4j.tape.ReverseBuffer;
@@ -181,7 +181,9 @@ record CellBuffer(
   }
 
   private Source sent(int part, long numbers) {
-    return contents(part).isActive() ? recorded(contents(part), strip(part, numbers), numbers) : _ -> {};
+    return contents(part).isActive()
+        ? recorded(contents(part), strip(part, numbers), numbers)
+        : _ -> {};
   }
 
   @Override
@@ -205,7 +207,8 @@ record CellBuffer(
   }
 
   private RecordedCells recorded(Contents contents, Strip cells, long numbers) {
-    return new RecordedCells(Objects.requireNonNull(evaluation().recording), contents, cells, numbers);
+    return new RecordedCells(
+        Objects.requireNonNull(evaluation().recording), contents, cells, numbers);
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.ampi4j;
 
-
 import java.util.Arrays;
 import org.ampi4j.core.ScalarTape;
 import org.apache.commons.math3.Field;
@@ -119,11 +118,15 @@ public final class Real implements RealFieldElement<Real> {
 
   private boolean isPlainWith(Real b) {
     Evaluation evaluation = owner;
-    return evaluation != b.owner ? isPlainWithConstant(b) : evaluation == null || evaluation.isPlain();
+    return evaluation != b.owner
+        ? isPlainWithConstant(b)
+        : evaluation == null || evaluation.isPlain();
   }
 
   private boolean isPlainWithConstant(Real b) {
-    return owner == null ? b.owner != null && b.owner.isPlain() : b.owner == null && owner.isPlain();
+    return owner == null
+        ? b.owner != null && b.owner.isPlain()
+        : b.owner == null && owner.isPlain();
   }
 
   /** The number with these slopes by the results of this one and of b. */

@@ -109,7 +109,9 @@ public final class Layout {
     if (extents.length != 2) {
       throw otherDimensions(2);
     }
-    return offset + Objects.checkIndex(j, extents[0]) * strides[0] + Objects.checkIndex(i, extents[1]) * strides[1];
+    return offset
+        + Objects.checkIndex(j, extents[0]) * strides[0]
+        + Objects.checkIndex(i, extents[1]) * strides[1];
   }
 
   public int cell(int k, int j, int i) {
@@ -142,7 +144,8 @@ public final class Layout {
 
   private IllegalArgumentException otherDimensions(int dimensions) {
     return new IllegalArgumentException(
-        "an array of shape %s takes %d indices, not %d".formatted(this, extents.length, dimensions));
+        "an array of shape %s takes %d indices, not %d"
+            .formatted(this, extents.length, dimensions));
   }
 
   /** The part from {@code from} up to {@code to} along an axis. */

@@ -2,7 +2,9 @@ package org.ampi4j.core;
 
 import java.util.Arrays;
 
-/** A stretch of a {@link ScalarTape} while it is written or read. It is small enough for the cache. */
+/**
+ * A stretch of a {@link ScalarTape} while it is written or read. It is small enough for the cache.
+ */
 final class Page {
   static final int BITS = 12;
   static final int ENTRIES = 1 << BITS;

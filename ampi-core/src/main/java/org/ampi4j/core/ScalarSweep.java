@@ -25,8 +25,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads a {@link ScalarTape} backwards. The adjoints of a page are taken at first use and given back
- * as the sweep passes it. A zero adjoint contributes nothing, even through an infinite slope.
+ * Reads a {@link ScalarTape} backwards. The adjoints of a page are taken at first use and given
+ * back as the sweep passes it. A zero adjoint contributes nothing, even through an infinite slope.
  */
 public final class ScalarSweep {
   private static final int KIND = (1 << KIND_BITS) - 1;

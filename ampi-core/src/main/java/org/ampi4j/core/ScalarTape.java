@@ -12,8 +12,8 @@ import java.util.List;
  *
  * <p>An operation on one number needs no entry, because a {@code Real} carries its slope by the
  * last numbered result. The usual slopes of a sum or difference take no room, and arguments on the
- * same page and near cells fit in the header. The methods for those cases are short, so that the JIT
- * inlines all of a formula.
+ * same page and near cells fit in the header. The methods for those cases are short, so that the
+ * JIT inlines all of a formula.
  */
 public final class ScalarTape {
   // The kind of an entry, in the low three bits of its header.
@@ -180,7 +180,8 @@ public final class ScalarTape {
     if ((last & PLACE) == PLACE) {
       if (last == Integer.MAX_VALUE) {
         throw new IllegalStateException(
-            "the tape is full at %d operations on Real; move hot loops into kernels".formatted(last));
+            "the tape is full at %d operations on Real; move hot loops into kernels"
+                .formatted(last));
       }
       grown.run();
       pages.add(page, numbers);

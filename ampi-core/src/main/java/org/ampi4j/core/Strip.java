@@ -1,11 +1,11 @@
 package org.ampi4j.core;
 
-import org.ampi4j.tape.wire.Sums;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
+import org.ampi4j.tape.wire.Sums;
 
 /**
  * Moves numbers between a plane of a storage and a packed list. It covers {@code count} positions
@@ -62,7 +62,8 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         count,
         (cell, stride, length, position) -> {
           if (stride == 1 && parts == 1 && length > 1) {
-            MemorySegment run = plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES);
+            MemorySegment run =
+                plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES);
             Sums.add(run, list.asSlice((long) position * Double.BYTES), run);
           } else {
             for (int i = 0; i < length; i++) {

@@ -1,11 +1,8 @@
 package org.ampi4j.reverse;
 
-import org.ampi4j.tape.wire.Sums;
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
-import java.lang.foreign.MemorySegment;
 import org.ampi4j.tape.schedule.Schedule.Slot;
 import org.ampi4j.tape.wire.Block;
+import org.ampi4j.tape.wire.Sums;
 import org.jspecify.annotations.Nullable;
 
 /** The adjoints of a schedule's slots. Equal ones share a block, and zero ones have none. */

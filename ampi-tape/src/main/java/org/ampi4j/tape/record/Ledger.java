@@ -1,6 +1,5 @@
 package org.ampi4j.tape.record;
 
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import org.ampi4j.tape.Communicator;
@@ -12,6 +11,7 @@ import org.ampi4j.tape.wire.Exchange;
 import org.ampi4j.tape.wire.Housekeeping;
 import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Reduction;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's account of the messages of an evaluation. A sender adds the hash of each active

@@ -20,7 +20,10 @@ final class Line {
   /** Source and destination are ranks of the whole job. */
   record Key(long comm, int source, int destination, int tag) {
     boolean is(long comm, int source, int destination, int tag) {
-      return comm == this.comm && source == this.source && destination == this.destination && tag == this.tag;
+      return comm == this.comm
+          && source == this.source
+          && destination == this.destination
+          && tag == this.tag;
     }
   }
 
