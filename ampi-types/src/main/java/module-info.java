@@ -6,4 +6,8 @@ module org.ampi4j.types {
   requires static transitive org.jspecify;
 
   exports org.ampi4j.types;
+  exports org.ampi4j.types.registry to
+      org.ampi4j.tape,
+      org.ampi4j.tool,
+      org.ampi4j;
 }

@@ -336,7 +336,8 @@ public final class Datatype {
         .toList();
   }
 
-  boolean derived() {
+  /** Whether a rank must commit it before using it in a call. */
+  public boolean isDerived() {
     return derived;
   }
 

@@ -17,7 +17,7 @@ import org.ampi4j.tape.window.Windows;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.Transfer;
 import org.ampi4j.types.AmpiException;
-import org.ampi4j.types.Registry;
+import org.ampi4j.types.registry.Registry;
 import org.jspecify.annotations.Nullable;
 
 /** What one rank owns, and the one place where it waits. Every wait advances all open schedules. */

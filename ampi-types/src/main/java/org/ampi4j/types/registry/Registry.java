@@ -1,5 +1,6 @@
-package org.ampi4j.types;
+package org.ampi4j.types.registry;
 
+import org.ampi4j.types.Datatype;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -15,7 +16,7 @@ public final class Registry {
 
   /** Lets calls use {@code type}. Committing it again does nothing. */
   public void commit(Datatype type) {
-    if (type.derived()) {
+    if (type.isDerived()) {
       committed.add(type);
       committed.add(type.passive());
     }
@@ -30,13 +31,13 @@ public final class Registry {
     if (!committed.remove(type)) {
       throw new IllegalArgumentException(
           "cannot free the type %s: it is %s"
-              .formatted(type, type.derived() ? "not committed" : "predefined"));
+              .formatted(type, type.isDerived() ? "not committed" : "predefined"));
     }
     committed.remove(type.passive());
   }
 
   /** Whether calls may use {@code type}. */
   public boolean isUsable(Datatype type) {
-    return !type.derived() || committed.contains(type);
+    return !type.isDerived() || committed.contains(type);
   }
 }
