@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Compiles plain Java loop bodies to vectorised primal, tangent and adjoint loops. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled after it.
 module org.ampi4j.kernel {
   requires static transitive org.jspecify;
 

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Calls, how they are performed, their records, and the interface to an AD tool. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled after it.
 module org.ampi4j.tape {
   requires transitive org.ampi4j.transport;
 

@@ -2,6 +2,7 @@ import org.jspecify.annotations.NullMarked;
 
 /** Datatypes, reduction ops and their registry. */
 @NullMarked
+@SuppressWarnings("module") // The modules that it exports to are compiled after it.
 module org.ampi4j.types {
   requires static transitive org.jspecify;
 
