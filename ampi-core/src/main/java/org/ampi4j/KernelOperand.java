@@ -1,5 +1,7 @@
 package org.ampi4j;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -18,12 +20,38 @@ final class KernelOperand {
   /** A footprint is copied if the storage, which the next write would copy, is this much larger. */
   private static final int SMALL_FOOTPRINT = 4;
 
+  private static final int SHORT_GAP = 8;
+
   final RealArray array;
   final Contents contents;
   final Layout layout;
 
   /** A plane that has moved to a fresh block, with the part that the kernel fills there. */
   private record Move(MemorySegment old, MemorySegment fresh, Layout written) {
+    /** In a loop so tight that the cache misses of many rows overlap. */
+    void copyGaps() {
+      int last = written.dimensions() - 1;
+      int axes = written.stride(last) == 1 ? last : last + 1;
+      int run = axes == last ? written.extent(last) : 1;
+      int rows = axes == 0 ? 1 : written.extent(axes - 1);
+      int stride = axes == 0 ? 0 : written.stride(axes - 1);
+      long done = 0;
+      for (int position = 0; position < written.length(); position += rows * run) {
+        long start = written.cellAt(position);
+        for (int row = 0; row < rows; row++, start += stride) {
+          if (start - done > SHORT_GAP) {
+            copy(done, start);
+          } else {
+            for (; done < start; done++) {
+              fresh.setAtIndex(JAVA_DOUBLE, done, old.getAtIndex(JAVA_DOUBLE, done));
+            }
+          }
+          done = start + run;
+        }
+      }
+      copy(done, old.byteSize() / Double.BYTES);
+    }
+
     void copy(long from, long to) {
       MemorySegment.copy(
           old, from * Double.BYTES, fresh, from * Double.BYTES, (to - from) * Double.BYTES);
@@ -108,16 +136,7 @@ final class KernelOperand {
 
   /** Copies the cells that the kernel has not written, while their neighbours are in the cache. */
   void complete() {
-    for (Move move : moves) {
-      long[] done = {0};
-      Strip.of(move.written)
-          .forEachInterval(
-              (from, to) -> {
-                move.copy(done[0], from);
-                done[0] = to;
-              });
-      move.copy(done[0], contents.cells());
-    }
+    moves.forEach(Move::copyGaps);
   }
 
   /** After a kernel has failed, leaves no cell without a number. */

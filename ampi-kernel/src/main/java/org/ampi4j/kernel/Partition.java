@@ -112,6 +112,9 @@ final class Partition {
         }
       }
       Section section = section(nodes.subList(first, end), vectorial);
+      if (vectorial) {
+        storesLast(section).forEach(section.nodes::addLast);
+      }
       nodes.subList(first, end).forEach(node -> homes.put(node, section));
       sections.add(section);
     }
@@ -124,6 +127,7 @@ final class Partition {
       include(section, section.operands(node, lanes));
       section.nodes.add(node);
     }
+
     Set<Node> inside = new HashSet<>(own);
     for (Node node : own) {
       if (!inside.containsAll(users.getOrDefault(node, Set.of()))) {
@@ -131,6 +135,27 @@ final class Partition {
       }
     }
     return section;
+  }
+
+  /**
+   * Puts off stores until something reloads their region. A processor holds back a load whose
+   * address ends in the same twelve bits as that of a recent store, even in another array.
+   */
+  private List<Node> storesLast(Section section) {
+    List<Node> order = new ArrayList<>();
+    List<Node> stores = new ArrayList<>();
+    for (Node node : section.nodes) {
+      if (node.op == Op.RELOAD
+          && stores.stream()
+              .map(variant.aliases::region)
+              .anyMatch(variant.aliases.region(node)::equals)) {
+        order.addAll(stores);
+        stores.clear();
+      }
+      (node.isStore() ? stores : order).add(node);
+    }
+    order.addAll(stores);
+    return order;
   }
 
   private void include(Section section, List<Node> nodes) {

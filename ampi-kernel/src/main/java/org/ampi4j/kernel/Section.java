@@ -4,12 +4,12 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.SequencedSet;
 
 /** The nodes of one stage, in an order of evaluation. */
 final class Section {
   final Schedule schedule;
-  final Set<Node> nodes;
+  final SequencedSet<Node> nodes;
 
   /** Whether all its varying nodes have vector forms. */
   final boolean vectorial;

@@ -18,7 +18,7 @@ final class Timing {
   int repeats;
 
   @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Untimed runs before them.")
-  double warmUp = 3;
+  double warmUp = 5;
 
   Timing(int repeats) {
     this.repeats = repeats;

@@ -27,7 +27,7 @@ final class HugePages {
   private static final long MAPPING = 1 << 26;
 
   /** Blocks start this much further into a page each, so that they use other sets of the cache. */
-  private static final long STAGGER = 17 * 64;
+  private static final long STAGGER = 3 * 64;
 
   private static final boolean AVAILABLE = isAvailable();
 

@@ -1,8 +1,8 @@
 package org.ampi4j.types.registry;
 
-import org.ampi4j.types.Datatype;
 import java.util.HashSet;
 import java.util.Set;
+import org.ampi4j.types.Datatype;
 
 /**
  * The derived types that one rank has committed. Freeing a type only stops new calls from using it:
