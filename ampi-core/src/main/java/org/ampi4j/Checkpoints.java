@@ -75,6 +75,8 @@ final class Checkpoints {
     tape = Objects.requireNonNull(evaluation.recording);
     count = steps.count;
     journal = new Journal(rank);
+    // Steps work on copies, which must have what other ranks wrote to a window before the loop.
+    var _ = Housekeeping.max(this.comm, CHECK, 0);
     state = new LoopState(rank, evaluation, arrays);
     this.comm.retain();
     tape.keep(0, this.comm::release);
@@ -129,9 +131,21 @@ final class Checkpoints {
     tape.borrow(last.bytes() + state.otherBytes());
     state.surroundings.seal();
     state.commit();
-    rank.rank.windows().meet(comm, "end of a TimeLoop");
-    tape.external(RecordKind.LOOP, () -> state.preserving(this::reverse));
-    return state.results();
+    tape.external(
+        RecordKind.LOOP,
+        () -> {
+          state.preserving(this::reverse);
+          handBack();
+        });
+    Real sum = state.results();
+    handBack();
+    return sum;
+  }
+
+  /** No rank may reach another's state through a window until that is in place and on the tape. */
+  private void handBack() {
+    var _ = Housekeeping.max(comm, CHECK, 0);
+    state.meetOnWindows();
   }
 
   private void firstSweep() {
@@ -162,7 +176,8 @@ final class Checkpoints {
 
   private void firstRun(Enclosure enclosure, Exchange exchange) {
     int step = ran++;
-    if (!journal.write(() -> state.step(() -> admits(step) ? steps.term.apply(step) : Real.ZERO))) {
+    if (!journal.write(
+        () -> state.step(step, () -> admits(step) ? steps.term.apply(step) : Real.ZERO))) {
       note("step %d probes a message that it does not receive".formatted(step));
     }
     noteOpenRequest("end of step " + step, exchange);
@@ -331,7 +346,7 @@ final class Checkpoints {
     for (int next = from; next < to; next++) {
       int step = next;
       enclosure.evaluation.tidily(
-          () -> journal.replay(step, divergence, () -> state.step(() -> again(step))));
+          () -> journal.replay(step, divergence, () -> state.step(step, () -> again(step))));
     }
   }
 

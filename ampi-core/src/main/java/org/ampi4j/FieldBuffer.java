@@ -50,6 +50,15 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
     this.picks = picks;
   }
 
+  /** A part is as active as the whole, even if a pause has begun since that was made. */
+  private FieldBuffer(FieldBuffer whole, long count, int[] picks) {
+    fields = whole.fields;
+    evaluation = whole.evaluation;
+    type = whole.type;
+    this.count = count;
+    this.picks = picks;
+  }
+
   @Override
   public Datatype type() {
     return type;
@@ -64,7 +73,7 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
   public FieldBuffer slice(long first, long length) {
     long each = count == 0 ? 0 : picks.length / count;
     int[] part = Arrays.copyOfRange(picks, (int) (first * each), (int) ((first + length) * each));
-    return new FieldBuffer(fields, evaluation, type, length, part);
+    return new FieldBuffer(this, length, part);
   }
 
   private Primitive primitive(int field) {

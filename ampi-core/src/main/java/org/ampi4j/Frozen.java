@@ -34,11 +34,16 @@ final class Frozen {
   /** Runs work that uses {@link #values} or, with one tangent, {@link #tangents} too. */
   <T> T within(int tangents, Supplier<T> work) {
     Surroundings surroundings = new Surroundings(state, null);
+    // The windows outside rest meanwhile, but the messages of the work order their accesses too.
+    state.rank.windows().publish();
+    T result;
     try (var _ = new Enclosure(surroundings, tangents, false, Enclosure.exchange(tangents, null))) {
-      return work.get();
+      result = work.get();
     } finally {
       surroundings.release();
     }
+    state.rank.windows().settle();
+    return result;
   }
 
   UnaryOperator<double[]> values(Operator operator) {

@@ -35,9 +35,11 @@ final class LoopState {
       List<Real[]> numbers,
       List<Passive> passive,
       List<RealArray> scratch,
-      List<Window> windows) {
+      List<Window> windows,
+      List<Segments> spaces) {
     Named() {
       this(
+          new ArrayList<>(),
           new ArrayList<>(),
           new ArrayList<>(),
           new ArrayList<>(),
@@ -52,6 +54,7 @@ final class LoopState {
   private final Pool pool;
   private final List<Passive> passive;
   private final List<StandIn> standIns;
+  private final List<Segments.Past> spaces;
 
   /** Between steps, arrays of Real live in cells. */
   private final IdentityHashMap<Real[], RealArray> mirrors = new IdentityHashMap<>();
@@ -67,6 +70,10 @@ final class LoopState {
     this.evaluation = evaluation;
     pool = rank.rank.pool();
     passive = List.copyOf(named.passive());
+    Recording tape = Objects.requireNonNull(evaluation.recording);
+    standIns =
+        named.windows().stream().distinct().map(window -> new StandIn(window, tape)).toList();
+    spaces = named.spaces().stream().map(Segments::present).toList();
     surroundings = new Surroundings(rank, evaluation);
     named.numbers().forEach(numbers -> mirrors.put(numbers, RealArray.of(numbers)));
     carried.add(changing(total));
@@ -74,9 +81,6 @@ final class LoopState {
     named.state().forEach(array -> carried.add(changing(array)));
     named.scratch().forEach(array -> scratch.add(changing(array)));
     scratch.removeAll(carried);
-    Recording tape = Objects.requireNonNull(evaluation.recording);
-    standIns =
-        named.windows().stream().distinct().map(window -> new StandIn(window, tape)).toList();
   }
 
   private Capture changing(RealArray array) {
@@ -86,19 +90,28 @@ final class LoopState {
   }
 
   /** Runs a step inside an enclosure, and adds its term to the total. */
-  void step(Supplier<Real> step) {
+  void step(int number, Supplier<Real> step) {
     mirrors.forEach(LoopState::load);
-    Real term = within(0, step);
-    mirrors.forEach(
-        (numbers, cells) ->
-            IntStream.range(0, numbers.length).forEach(i -> cells.set(i, numbers[i])));
-    total.set(0, total.get(0).add(term));
+    try {
+      Real term = within(0, number, step);
+      mirrors.forEach(
+          (numbers, cells) ->
+              IntStream.range(0, numbers.length).forEach(i -> cells.set(i, numbers[i])));
+      total.set(0, total.get(0).add(term));
+    } finally {
+      standIns.forEach(StandIn::leaveConstants);
+    }
   }
 
-  private Real within(int window, Supplier<Real> step) {
+  /** Waits for the members of its windows, of which some may be outside the loop. */
+  void meetOnWindows() {
+    standIns.forEach(StandIn::meet);
+  }
+
+  private Real within(int window, int number, Supplier<Real> step) {
     return window == standIns.size()
         ? step.get()
-        : standIns.get(window).during(() -> within(window + 1, step));
+        : standIns.get(window).during(number, () -> within(window + 1, number, step));
   }
 
   private static void load(Real[] numbers, RealArray cells) {
@@ -252,6 +265,7 @@ final class LoopState {
       Real[] copy = numbers.clone();
       undo.add(() -> System.arraycopy(copy, 0, numbers, 0, copy.length));
     }
+    spaces.forEach(space -> undo.addFirst(space.revive()));
     try {
       replays.run();
     } finally {

@@ -1,13 +1,13 @@
 package org.ampi4j;
 
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.SequencedSet;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.ampi4j.tape.Access.Kind;
 import org.ampi4j.tape.Access.Place;
 import org.ampi4j.tape.Arguments;
@@ -42,15 +42,16 @@ public final class Segments {
 
   private final Comm comm;
   private final int queueLimit;
-  private final Map<Integer, Segment> segments = new TreeMap<>();
-  private final List<Queue> queues = new ArrayList<>();
+  private Map<Integer, Segment> segments = new TreeMap<>();
+  private List<Queue> queues = emptyQueues();
 
   private Segments(Comm comm, int queueLimit) {
     this.comm = comm;
     this.queueLimit = queueLimit;
-    for (int k = 0; k < QUEUES; k++) {
-      queues.add(new Queue());
-    }
+  }
+
+  private static List<Queue> emptyQueues() {
+    return Stream.generate(Queue::new).limit(QUEUES).toList();
   }
 
   /** This rank's view of the space, with no segment yet and queues of 1024. It sends nothing. */
@@ -273,6 +274,27 @@ public final class Segments {
         .map(Segment::window)
         .filter(window -> !window.site.isExpired())
         .toList();
+  }
+
+  /** The segments that there were at some time. */
+  interface Past {
+    /** Brings them back, with empty queues, until the result is run. */
+    Runnable revive();
+  }
+
+  /** For steps that run again after the program has deleted or replaced their segments. */
+  Past present() {
+    Map<Integer, Segment> then = new TreeMap<>(segments);
+    return () -> {
+      Map<Integer, Segment> laterSegments = segments;
+      List<Queue> laterQueues = queues;
+      segments = new TreeMap<>(then);
+      queues = emptyQueues();
+      return () -> {
+        segments = laterSegments;
+        queues = laterQueues;
+      };
+    };
   }
 
   private Route route(String call, int segment, int rank, int queue, int requests) {

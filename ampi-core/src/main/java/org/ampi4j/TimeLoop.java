@@ -98,7 +98,10 @@ public final class TimeLoop {
           var _ = state(window.memory);
         }
       }
-      case Segments space -> space.windows().forEach(this::state);
+      case Segments space -> {
+        arrays.spaces().add(space);
+        space.windows().forEach(this::state);
+      }
       case Real[] numbers -> arrays.numbers().add(numbers);
       case double[] values -> passive(MemorySegment.ofArray(values), true);
       case float[] values -> passive(MemorySegment.ofArray(values), false);

@@ -112,11 +112,15 @@ public final class Epochs {
       return;
     }
     openAccess("lock", started == null && !locked.get(rank));
-    window.port.lock(rank, alone);
+    boolean followsExclusive = window.port.lock(rank, alone);
     locked.set(rank);
     exclusive.set(rank, alone);
-    // Winning a shared lock orders nothing that could not have come in the other order.
-    if (alone) {
+    afterLock(alone || followsExclusive);
+  }
+
+  /** Only an exclusive lock orders anything, so among shared ones races can still be found. */
+  private void afterLock(boolean ordered) {
+    if (ordered) {
       windows.settle();
     } else {
       windows.catchUp();
@@ -127,12 +131,13 @@ public final class Epochs {
   public void lockAll() {
     var _ = window.check("lockAll");
     openAccess("lockAll", started == null && locked.isEmpty());
+    boolean followsExclusive = false;
     for (int rank = 0; rank < comm.size(); rank++) {
-      window.port.lock(rank, false);
+      followsExclusive |= window.port.lock(rank, false);
     }
     locked.set(0, comm.size());
     lockedAll = true;
-    windows.catchUp();
+    afterLock(followsExclusive);
   }
 
   /** Completes the accesses to a rank, and gives up its lock. */
@@ -195,10 +200,14 @@ public final class Epochs {
     return new Standing(fenced, (BitSet) locked.clone(), lockedAll);
   }
 
-  /** Takes up another window's standing, just after all members have met. */
-  void resume(Standing standing) {
+  /** Notes that all members have met on another window, which stood in for this one. */
+  void renew(boolean fenced) {
     fences++;
-    fenced = standing.fenced;
+    this.fenced = fenced;
+  }
+
+  /** Takes up another window's locks, just after all members have met. */
+  void resume(Standing standing) {
     standing.locked.stream().forEach(rank -> window.port.lock(rank, false));
     locked.or(standing.locked);
     lockedAll = standing.lockedAll;

@@ -17,7 +17,12 @@ import org.ampi4j.types.Primitive;
 final class Port {
   private static final long LOCK = 0;
   private static final long DIRECTORY = Long.BYTES;
-  private static final long EXCLUSIVE = -1;
+
+  /**
+   * The low half of the lock's word is this, or the number of shared holders. Adding 1 to it clears
+   * it, and so the high half counts the exclusive locks that have ended.
+   */
+  private static final long EXCLUSIVE = 0xFFFF_FFFFL;
 
   private record Peer(long page, long turnstile, long control) {}
 
@@ -30,6 +35,9 @@ final class Port {
   private final Block scratch;
   private final Peer[] peers;
   private final int firstTicket;
+
+  /** The high half of each rank's lock word, when this rank last took that lock. */
+  private final long[] rounds;
 
   /** All members make one together. */
   Port(Communicator comm, Turnstiles turnstiles) {
@@ -45,6 +53,7 @@ final class Port {
     exposure.sync();
     long[][] all = Housekeeping.allGather(comm, "creation of a window", mine);
     peers = new Peer[all.length];
+    rounds = new long[all.length];
     for (int rank = 0; rank < all.length; rank++) {
       peers[rank] = new Peer(all[rank][0], all[rank][1], all[rank][2]);
     }
@@ -98,27 +107,37 @@ final class Port {
     var _ = fetch(Accumulation.SUM, Turnstiles.exit(ticket), target, peers[target].turnstile);
   }
 
-  /** Takes the program's lock. A waiting exclusive lock does not keep shared ones out. */
-  void lock(int target, boolean exclusive) {
+  /**
+   * Takes the program's lock, and says whether an exclusive one has ended since this rank last took
+   * it. A waiting exclusive lock does not keep shared ones out.
+   */
+  boolean lock(int target, boolean exclusive) {
+    long before = rounds[target];
     long word = peers[target].control + LOCK;
     comm.owner()
         .await(
             () -> {
-              for (long holders = 0; holders == 0 || (holders > 0 && !exclusive); ) {
-                long next = exclusive ? EXCLUSIVE : holders + 1;
-                long found = exposure.compareAndSwap(holders, next, Primitive.LONG, target, word);
-                if (found == holders) {
+              for (long seen = rounds[target]; admits(seen & EXCLUSIVE, exclusive); ) {
+                long next = seen + (exclusive ? EXCLUSIVE : 1);
+                long found = exposure.compareAndSwap(seen, next, Primitive.LONG, target, word);
+                if (found == seen) {
+                  rounds[target] = seen & ~EXCLUSIVE;
                   return true;
                 }
-                holders = found;
+                seen = found;
               }
               return false;
             },
             () -> "%s lock on rank %d".formatted(exclusive ? "an exclusive" : "a shared", target));
+    return rounds[target] != before;
+  }
+
+  private static boolean admits(long holders, boolean exclusive) {
+    return exclusive ? holders == 0 : holders != EXCLUSIVE;
   }
 
   void unlock(int target, boolean exclusive) {
-    var _ = fetch(Accumulation.SUM, exclusive ? -EXCLUSIVE : -1, target, peers[target].control);
+    var _ = fetch(Accumulation.SUM, exclusive ? 1 : -1, target, peers[target].control);
   }
 
   private long fetch(Accumulation op, long operand, int target, long address) {

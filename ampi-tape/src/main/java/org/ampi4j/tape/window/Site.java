@@ -1,5 +1,6 @@
 package org.ampi4j.tape.window;
 
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.TreeMap;
@@ -43,7 +44,7 @@ public final class Site {
   private boolean expired;
   private boolean freed;
   private Epochs.@Nullable Standing standing;
-  private NavigableMap<Integer, Integer> signals = new TreeMap<>();
+  private final NavigableMap<Integer, Integer> signals = new TreeMap<>();
 
   private Site(Communicator comm, boolean dynamic, boolean differentiable, boolean temporary) {
     this.comm = comm;
@@ -222,9 +223,13 @@ public final class Site {
     if (dynamic && !memory.isEmpty()) {
       throw check("TimeLoop").bad("steps can use only memory that they attach themselves");
     }
+    if (windows.turnstiles().isFull()) {
+      throw new IllegalStateException(
+          "%s: this rank has %d windows, which is the limit; each loop of an evaluation takes one more for each that it names"
+              .formatted(comm.where("TimeLoop"), Turnstiles.COUNT));
+    }
     Site twin = new Site(Communicators.dup(comm), dynamic, differentiable, false);
     twin.standing = epochs.standing();
-    twin.signals = signals;
     return twin;
   }
 
@@ -232,8 +237,23 @@ public final class Site {
     return standing != null;
   }
 
+  /** What one step leaves to the next: whether a fence's epoch is open, and unread signals. */
+  public record Carry(boolean fenced, Map<Integer, Integer> signals) {}
+
+  public Carry carry() {
+    return new Carry(epochs.standing().fenced(), Map.copyOf(signals));
+  }
+
+  /** Goes on from where another window was left. All members call it. */
+  public void adopt(Carry carry) {
+    epochs.renew(carry.fenced);
+    signals.clear();
+    signals.putAll(carry.signals);
+  }
+
   /** Has a twin expose a region in the nested evaluation under way. All members call it. */
-  public void lend(@Nullable Region region) {
+  public void lend(@Nullable Region region, Carry carry) {
+    adopt(carry);
     windows.add(this);
     regime = differentiable ? windows.regime() : null;
     evaluations++;
@@ -284,7 +304,7 @@ public final class Site {
   }
 
   /** A barrier, which matches only that of the same call. */
-  void meet(String call) {
+  public void meet(String call) {
     var _ = Housekeeping.allReduce(comm, call + " on a window", Reduction.MAX, 0);
     windows.heardOf(Conflicts.epoch(comm.id(), Conflicts.MEETING, ++meetings));
   }

@@ -259,10 +259,12 @@ public final class Exchange implements Mode {
   public final class Running extends Pending {
     private final ScheduleRun run;
     private final long sequence;
+    private final boolean blocking;
 
     private Running(Collective call, ScheduleRun run) {
       super(call.comm(), call.blocking(), call.blocking() ? List.of() : call.schedule().written());
       this.run = run;
+      blocking = call.blocking();
       sequence = comm.tags().open();
       comm.note(call.signature(), call.schedule());
       if (ledger != null) {
@@ -285,9 +287,14 @@ public final class Exchange implements Mode {
       return run.advance();
     }
 
+    /** A rank may hear of much that others did after a collective, before it waits for it. */
     @Override
     void settleWindows() {
-      comm.owner().windows().settle(comm.id(), sequence);
+      if (blocking) {
+        comm.owner().windows().settle(comm.id(), sequence);
+      } else {
+        super.settleWindows();
+      }
     }
 
     @Override
