@@ -72,10 +72,22 @@ final class Capture {
   /** Makes the current numbers those of the array outside, as a result of {@code evaluation}. */
   void commit(Evaluation evaluation, Pool pool) {
     Numbers last = take();
-    evaluation.activate(outer).values().replace(last.values);
-    if (evaluation.tangents > 0) {
-      outer.tangents().replace(tangentsOrZeros(last, evaluation.tangents, pool));
+    int lanes = evaluation.tangents;
+    if (evaluation.activate(outer).values().block().equals(found.values)) {
+      outer.values().replace(last.values);
+      if (lanes > 0) {
+        outer.tangents().replace(tangentsOrZeros(last, lanes, pool));
+      }
+      return;
     }
+    // Through a window, other ranks may have written the cells that enclosed code has left alone.
+    Numbers first = found.retain();
+    if (lanes > 0) {
+      outer
+          .tangents()
+          .merge(tangentsOrZeros(first, lanes, pool), tangentsOrZeros(last, lanes, pool));
+    }
+    outer.values().merge(first.values, last.values);
   }
 
   /** Passes on the hold on the tangents, or gives a new block of zeros. */

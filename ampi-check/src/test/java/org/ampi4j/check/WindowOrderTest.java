@@ -153,6 +153,24 @@ class WindowOrderTest {
         });
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aLoopKeepsWhatARankOutsideItPutsBesideItsCells(boolean inPlace) {
+    check(
+        (comm, x) -> {
+          RealArray u = inPlace ? RealArray.zeros(2) : RealArray.zeros(2, 2).column(1);
+          Window window = Window.create(comm, u);
+          Comm alone = comm.split(comm.rank(), 0);
+          window.lockAll();
+          window.put(x.slice(0, 1), next(comm), 1);
+          window.flushAll();
+          TimeLoop.of(alone).forEach(3, _ -> u.set(0, u.get(0).add(x.get(1)).sin()));
+          window.unlockAll();
+          window.free();
+          return u.get(0).multiply(u.get(1));
+        });
+  }
+
   @Test
   void aLoopTakesAWindowOnAnArrayOfReal() {
     check(

@@ -1,5 +1,7 @@
 package org.ampi4j.core;
 
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
 import java.lang.foreign.MemorySegment;
 import org.ampi4j.tape.record.Recorder;
 import org.ampi4j.tape.wire.Block;
@@ -68,6 +70,19 @@ public final class Planes {
       block.release();
       block = other;
     }
+  }
+
+  /** Writes only the numbers in which two blocks differ, and takes over a hold on each. */
+  public void merge(Block before, Block after) {
+    var _ = write(0);
+    for (long at = 0; at < planeBytes * lanes; at += Double.BYTES) {
+      long bits = after.memory().get(JAVA_LONG, at);
+      if (bits != before.memory().get(JAVA_LONG, at)) {
+        block.memory().set(JAVA_LONG, at, bits);
+      }
+    }
+    before.release();
+    after.release();
   }
 
   public int lanes() {
