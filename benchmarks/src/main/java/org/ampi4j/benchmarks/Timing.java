@@ -2,6 +2,8 @@ package org.ampi4j.benchmarks;
 
 import static org.ampi4j.examples.cli.Report.rounded;
 
+import java.lang.management.CompilationMXBean;
+import java.lang.management.ManagementFactory;
 import java.util.Arrays;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
@@ -14,6 +16,12 @@ import picocli.CommandLine.Option;
 
 /** How collective work is timed, with the options for that as a picocli mixin. */
 final class Timing {
+  /** The share of the time that a JIT which has settled spends compiling. */
+  private static final double QUIET = 0.01;
+
+  /** How many times longer a warm-up may get. */
+  private static final int PATIENCE = 6;
+
   @Option(names = "--repeats", paramLabel = "N", description = "Timed runs; the median counts.")
   int repeats;
 
@@ -32,13 +40,29 @@ final class Timing {
     return world.allReduce((System.nanoTime() - start) / 1e6, Op.MAX);
   }
 
+  /**
+   * Goes on past {@link #warmUp} while a JIT is busy. With no core to spare, it takes one from a
+   * rank, and the others wait.
+   */
+  private void warm(Comm world, Runnable work) {
+    CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
+    boolean busy = false;
+    for (double spent = 0; spent < 1e3 * warmUp * (busy ? PATIENCE : 1); ) {
+      long compiling = jit.getTotalCompilationTime();
+      double round = 0;
+      while (round < 1e3 * Math.min(1, warmUp)) {
+        round += onceMs(world, work);
+      }
+      double share = (jit.getTotalCompilationTime() - compiling) / round;
+      busy = world.allReduce(share, Op.MAX) > QUIET;
+      spent += round;
+    }
+  }
+
   /** The median time after warm-up. */
   double medianMs(Comm world, Runnable work) {
     BadInput.require(repeats >= 1 && repeats <= 1_000_000, "--repeats must be from 1 to 1000000");
-    double spent = 0;
-    while (spent < 1e3 * warmUp) {
-      spent += onceMs(world, work);
-    }
+    warm(world, work);
     double[] times = new double[repeats];
     Arrays.setAll(times, _ -> onceMs(world, work));
     Arrays.sort(times);

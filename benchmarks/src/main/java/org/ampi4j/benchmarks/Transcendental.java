@@ -29,10 +29,6 @@ final class Transcendental implements Workload {
 
   @Mixin Timing timing = new Timing(15);
 
-  Transcendental() {
-    timing.warmUp = 12; // The JIT has several long stages to compile.
-  }
-
   static double term(double a, double b) {
     return exp(-a * b) * sin(3 * a) + log(1 + a * a) * pow(b, 1.7) + pow(a, b);
   }
