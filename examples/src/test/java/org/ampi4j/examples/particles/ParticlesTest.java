@@ -69,7 +69,7 @@ class ParticlesTest {
   }
 
   private static double spline(double distance) {
-    double r = Math.abs(Math.IEEEremainder(distance, POINTS));
+    double r = Math.abs(distance - POINTS * Math.rint(distance / POINTS));
     return r < 0.5 ? 0.75 - r * r : r < 1.5 ? (1.5 - r) * (1.5 - r) / 2 : 0;
   }
 
