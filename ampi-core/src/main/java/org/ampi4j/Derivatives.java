@@ -89,10 +89,12 @@ public final class Derivatives {
     double[] dots = join(comm, "pushforward", directions, x.length);
     try (Pass pass = Pass.tangent(comm, "pushforward", lanes, mode)) {
       RealArray y = f.evaluate(comm, moving(x, dots));
-      var _ = pass.check();
       double[] products = new double[Math.multiplyExact(lanes, y.length())];
       CellBuffer.of(y).packTangents(MemorySegment.ofArray(products));
-      return new Products(y.toArray(), products, lanes);
+      // After the check, other ranks are free to write to an output that a window exposes.
+      double[] values = y.toArray();
+      var _ = pass.check();
+      return new Products(values, products, lanes);
     }
   }
 

@@ -133,9 +133,15 @@ public final class ScalarSweep {
     int next = numbers;
     int at = cell;
     int own = id & PLACE;
+    // Most entries use the result just before them, whose share so stays in a register.
+    double carry = 0;
     for (; own > stop; own--) {
       int header = headers[own];
-      double bar = bars[own];
+      if ((header & KIND) > NEAR_STORE) {
+        break;
+      }
+      double bar = bars[own] + carry;
+      carry = 0;
       if ((header & KIND) == NEAR) {
         double toB = (header & B_NEGATIVE) == 0 ? bar : -bar;
         double toA = bar;
@@ -146,23 +152,32 @@ public final class ScalarSweep {
           toA *= slopes[--next];
         }
         if (bar != 0) {
-          bars[header >>> A_SHIFT & PLACE] += toA;
-          bars[header >>> B_SHIFT] += toB;
+          int a = header >>> A_SHIFT & PLACE;
+          int b = header >>> B_SHIFT;
+          if (b == own - 1) {
+            carry = toB;
+            bars[a] += toA;
+          } else if (a == own - 1) {
+            carry = toA;
+            bars[b] += toB;
+          } else {
+            bars[a] += toA;
+            bars[b] += toB;
+          }
         }
-      } else if ((header & KIND) <= NEAR_STORE) {
+      } else {
         MemorySegment plane = plane(header >>> KIND_BITS & INDEX);
         double held = plane.getAtIndex(JAVA_DOUBLE, at);
         if ((header & KIND) == NEAR_STORE) {
-          bars[own - 1] += held;
+          carry = held;
           held = 0;
         }
         plane.setAtIndex(JAVA_DOUBLE, at, held + bar);
         at -= header >> STEP_SHIFT;
-      } else {
-        break;
       }
       bars[own] = 0;
     }
+    bars[own] += carry;
     id = (id & ~PLACE) | own;
     numbers = next;
     cell = at;

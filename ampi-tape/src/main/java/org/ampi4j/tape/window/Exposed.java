@@ -117,7 +117,7 @@ final class Exposed {
     String race = conflicts.enter(epoch, from, to, use);
     if (race != null) {
       throw new AmpiException(
-          "%s: %s of this rank's %s; nothing orders the two, so put them in different epochs"
+          "%s: %s of this rank's %s; they share an epoch, so put a fence, a lock or, under locks, a flush and a message between them"
               .formatted(
                   window.comm.where("window"),
                   race,
