@@ -111,7 +111,7 @@ class GrowthTest {
   void aCollectiveGrowsWithTheLogarithmOfTheRanks(String call, String op) {
     Cost two = collective(2, call, op);
     assertThat(two.sent).isBetween(8L * COUNT, 3 * 8L * COUNT);
-    for (int ranks : new int[] {3, 16, 100, 256}) {
+    for (int ranks : new int[] {3, 16, 50, 256}) {
       Cost cost = collective(ranks, call, op);
       assertThat(cost.sent).as("sent on %d", ranks).isLessThanOrEqualTo(bound(two.sent, ranks));
       assertThat(cost.buffers)

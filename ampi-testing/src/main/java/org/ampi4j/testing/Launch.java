@@ -63,6 +63,15 @@ public final class Launch {
     return new Launch(command);
   }
 
+  /**
+   * A main class that computes in kernels, as an MPI job. Two processes compile their kernels. More
+   * interpret them, since ranks that share a core lose most of its time to each other's JIT.
+   */
+  public static Launch solver(int processes, Class<?> main, String... arguments) {
+    String option = processes == 2 ? "-XX:TieredStopAtLevel=4" : "-Dampi.kernels=interpreted";
+    return java(List.of(option), main, arguments).onMpi(processes);
+  }
+
   /** Runs it as a job of that many processes; see {@link Mpirun#require}. */
   public Launch onMpi(int processes) {
     return under(Mpirun.require().toString(), "-n", "" + processes);

@@ -2,7 +2,6 @@ package org.ampi4j.benchmarks;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
-import java.util.List;
 import java.util.stream.Stream;
 import org.ampi4j.Ampi;
 import org.ampi4j.testing.Launch;
@@ -21,8 +20,8 @@ final class Once {
   }
 
   static JsonObject onMpi(int ranks, String... args) {
-    Launch job = Launch.java(List.of("-XX:TieredStopAtLevel=4"), Workloads.class, once(args));
-    return JsonParser.parseString(job.onMpi(ranks).run().assertSucceeded().out()).getAsJsonObject();
+    Launch job = Launch.solver(ranks, Workloads.class, once(args));
+    return JsonParser.parseString(job.run().assertSucceeded().out()).getAsJsonObject();
   }
 
   private static String[] once(String... args) {

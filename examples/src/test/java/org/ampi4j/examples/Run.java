@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
-import java.util.List;
 import java.util.stream.Stream;
 import org.ampi4j.Ampi;
 import org.ampi4j.examples.cli.Menu;
@@ -27,8 +26,7 @@ public final class Run {
 
   /** Its JSON report from processes under {@code mpirun}. */
   public static JsonObject onMpi(int ranks, String... args) {
-    List<String> vectorised = List.of("-XX:TieredStopAtLevel=4");
-    return report(Launch.java(vectorised, Examples.class, withJson(args)).onMpi(ranks).run());
+    return report(Launch.solver(ranks, Examples.class, withJson(args)).run());
   }
 
   /** Asserts that it refuses its input with one line and no results, and returns the line. */
