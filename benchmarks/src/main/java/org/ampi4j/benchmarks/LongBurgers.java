@@ -20,7 +20,6 @@ final class LongBurgers extends Burgers {
   LongBurgers() {
     steps = 2000;
     timing = new Timing(3);
-    timing.warmUp = 0;
   }
 
   @Override
