@@ -9,7 +9,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -30,7 +29,37 @@ import picocli.CommandLine.Option;
     name = "growth",
     description = "The cost of ten times the cells, steps, calls or open requests, as a ratio.")
 final class Growth implements Workload {
-  private record Cost(double ms, long tapeBytes, long heapBytes) {}
+  /** A gradient that notes its memory. */
+  private static final class Metered implements Runnable {
+    private final ThreadMXBean threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+    private final Comm world;
+    private final Problem problem;
+    private final double[] gradient;
+    private long tape;
+    private long heap = Long.MAX_VALUE;
+
+    Metered(Comm world, Problem problem) {
+      this.world = world;
+      this.problem = problem;
+      gradient = new double[problem.x().length];
+    }
+
+    @Override
+    public void run() {
+      long before = threads.getCurrentThreadAllocatedBytes();
+      tape = Derivatives.gradient(world, problem.f(), problem.x(), gradient).statistics().bytes();
+      heap = Math.min(heap, threads.getCurrentThreadAllocatedBytes() - before);
+    }
+
+    double tapeBytes() {
+      return (double) world.allReduce(tape, Op.SUM);
+    }
+
+    /** Waiting for another rank allocates too, so this counts the run that waited least. */
+    double heapBytes() {
+      return (double) world.allReduce(heap, Op.MIN);
+    }
+  }
 
   /** Starts the calls that fill cell k of {@code out} from that of {@code in}. */
   private interface Opening {
@@ -43,11 +72,7 @@ final class Growth implements Workload {
       description = "Shrinks all sizes. At 1 they are out of cache, and take about 6 GB.")
   double scale = 1;
 
-  @Mixin Timing timing = new Timing(5);
-
-  Growth() {
-    timing.warmUp = 1.5;
-  }
+  @Mixin Timing timing = new Timing(7);
 
   @Override
   public Report run(Comm world) {
@@ -117,47 +142,29 @@ final class Growth implements Workload {
     if (world.rank() == 0) {
       System.err.println("growth: " + name);
     }
-    Cost large = cost(world, ten); // It warms the JVM up better.
-    Cost small = cost(world, one);
+    var small = new Metered(world, one);
+    var large = new Metered(world, ten);
+    double[] ms = timing.mediansMs(world, small, large);
     report
-        .add(name + "Ms", List.of(rounded(small.ms), rounded(large.ms)))
-        .add(name + "TimeRatio", rounded(large.ms / small.ms))
-        .add(name + "TapeRatio", rounded((double) large.tapeBytes / small.tapeBytes))
-        .add(name + "HeapRatio", rounded((double) large.heapBytes / small.heapBytes));
-  }
-
-  /** Waiting for another rank allocates too, so the heap counts in the run that waited least. */
-  private Cost cost(Comm world, Problem problem) {
-    double[] gradient = new double[problem.x().length];
-    var threads = (ThreadMXBean) ManagementFactory.getThreadMXBean();
-    var tape = new AtomicLong();
-    var heap = new AtomicLong(Long.MAX_VALUE);
-    Runnable once =
-        () -> {
-          long before = threads.getCurrentThreadAllocatedBytes();
-          tape.set(
-              Derivatives.gradient(world, problem.f(), problem.x(), gradient).statistics().bytes());
-          heap.accumulateAndGet(threads.getCurrentThreadAllocatedBytes() - before, Math::min);
-        };
-    double ms = timing.medianMs(world, once);
-    return new Cost(ms, world.allReduce(tape.get(), Op.SUM), world.allReduce(heap.get(), Op.MIN));
+        .add(name + "Ms", List.of(rounded(ms[0]), rounded(ms[1])))
+        .add(name + "TimeRatio", rounded(ms[1] / ms[0]))
+        .add(name + "TapeRatio", rounded(large.tapeBytes() / small.tapeBytes()))
+        .add(name + "HeapRatio", rounded(large.heapBytes() / small.heapBytes()));
   }
 
   /**
-   * Resident memory in the second and the third thousand of gradients. The collector resizes the
-   * heap as it likes, so each figure is the least of five readings.
+   * Resident memory in two thousands of gradients, after a warm-up in which the JIT takes its own.
+   * The collector resizes the heap as it likes, so each figure is the least of five readings.
    */
   private void resident(Comm world, Report report) {
-    Problem problem = burgers(world, 10_000, 16);
-    double[] gradient = new double[problem.x().length];
+    var once = new Metered(world, burgers(world, 10_000, 16));
+    timing.warm(world, once);
     long[] bytes = {Long.MAX_VALUE, Long.MAX_VALUE};
-    for (int batch = -5; batch < 10; batch++) {
+    for (int batch = 0; batch < 10; batch++) {
       for (int k = 0; k < scaled(200); k++) {
-        Derivatives.gradient(world, problem.f(), problem.x(), gradient);
+        once.run();
       }
-      if (batch >= 0) {
-        bytes[batch / 5] = Math.min(bytes[batch / 5], world.allReduce(residentBytes(), Op.MAX));
-      }
+      bytes[batch / 5] = Math.min(bytes[batch / 5], world.allReduce(residentBytes(), Op.MAX));
     }
     report
         .add("residentBytes", List.of(bytes[0], bytes[1]))

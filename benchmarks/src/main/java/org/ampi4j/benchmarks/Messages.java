@@ -33,10 +33,6 @@ final class Messages implements Workload {
 
   @Mixin Timing timing = new Timing(15);
 
-  Messages() {
-    timing.warmUp = 1;
-  }
-
   @Override
   public Report run(Comm world) {
     int peer = 1 - world.rank();

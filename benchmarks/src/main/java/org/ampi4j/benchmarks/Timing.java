@@ -44,7 +44,7 @@ final class Timing {
    * Goes on past {@link #warmUp} while a JIT is busy. With no core to spare, it takes one from a
    * rank, and the others wait.
    */
-  private void warm(Comm world, Runnable work) {
+  void warm(Comm world, Runnable work) {
     CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
     boolean busy = false;
     for (double spent = 0; spent < 1e3 * warmUp * (busy ? PATIENCE : 1); ) {
@@ -61,12 +61,38 @@ final class Timing {
 
   /** The median time after warm-up. */
   double medianMs(Comm world, Runnable work) {
-    BadInput.require(repeats >= 1 && repeats <= 1_000_000, "--repeats must be from 1 to 1000000");
+    double[] times = room();
     warm(world, work);
-    double[] times = new double[repeats];
     Arrays.setAll(times, _ -> onceMs(world, work));
+    return median(times);
+  }
+
+  /**
+   * The median times of a small and a large work. They take turns, so that a change in the
+   * machine's speed meets both, and an untimed run keeps the small one from paying for the large
+   * one's traces.
+   */
+  double[] mediansMs(Comm world, Runnable small, Runnable large) {
+    double[] smallTimes = room();
+    double[] largeTimes = room();
+    warm(world, large);
+    warm(world, small);
+    for (int k = 0; k < repeats; k++) {
+      largeTimes[k] = onceMs(world, large);
+      small.run();
+      smallTimes[k] = onceMs(world, small);
+    }
+    return new double[] {median(smallTimes), median(largeTimes)};
+  }
+
+  private double[] room() {
+    BadInput.require(repeats >= 1 && repeats <= 1_000_000, "--repeats must be from 1 to 1000000");
+    return new double[repeats];
+  }
+
+  private static double median(double[] times) {
     Arrays.sort(times);
-    return times[repeats / 2];
+    return times[times.length / 2];
   }
 
   /** Times the value and the whole gradient of {@code f}, and leaves the latter in the array. */
