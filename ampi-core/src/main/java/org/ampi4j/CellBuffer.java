@@ -207,8 +207,7 @@ record CellBuffer(
   }
 
   private RecordedCells recorded(Contents contents, Strip cells, long numbers) {
-    return new RecordedCells(
-        Objects.requireNonNull(evaluation().recording), contents, cells, numbers);
+    return Objects.requireNonNull(evaluation().recording).cells(contents, cells, numbers);
   }
 
   @Override

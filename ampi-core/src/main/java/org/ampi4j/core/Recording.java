@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -20,12 +21,15 @@ import org.jspecify.annotations.Nullable;
 
 /** The tape of an evaluation: records of calls and array operations, between scalar operations. */
 public final class Recording implements Recorder {
+  private static final int RECENT = 16;
+
   private final Workshop workshop;
   private final ScalarTape scalars;
   private final CallTape calls;
   private final List<Contents> contents = new ArrayList<>();
   private final IdentityHashMap<Contents, BitSet> overwrittenInPause = new IdentityHashMap<>();
   private final List<RecordKind> kinds = new ArrayList<>();
+  private final @Nullable RecordedCells[] recent = new RecordedCells[RECENT];
   private Costs costs = new Costs();
 
   // While numbers are checked: each record's source line, and the adjoints that one has asked for.
@@ -62,6 +66,20 @@ public final class Recording implements Recorder {
       changed.add(planes);
     }
     return planes;
+  }
+
+  /** Cells of active contents, for a record. Calls that repeat on one array share the object. */
+  public RecordedCells cells(Contents of, Strip cells, long numbers) {
+    int slot = of.index() % RECENT;
+    RecordedCells known = recent[slot];
+    if (known == null
+        || !known.contents().equals(of)
+        || known.numbers() != numbers
+        || !known.cells().equals(cells)) {
+      known = new RecordedCells(this, of, cells, numbers);
+      recent[slot] = known;
+    }
+    return known;
   }
 
   @Override
@@ -249,6 +267,7 @@ public final class Recording implements Recorder {
     scalars.clear();
     contents.clear();
     kinds.clear();
+    Arrays.fill(recent, null);
     sites.clear();
     costs = new Costs();
     keptForNext = 0;

@@ -153,12 +153,15 @@ final class Growth implements Workload {
   }
 
   /**
-   * Resident memory in two thousands of gradients, after a warm-up in which the JIT takes its own.
-   * The collector resizes the heap as it likes, so each figure is the least of five readings.
+   * Resident memory in two thousands of gradients. The JIT takes memory of its own until it has
+   * compiled what runs once in each, which is after 15,000. The collector resizes the heap as it
+   * likes, so each figure is the least of five readings.
    */
   private void resident(Comm world, Report report) {
     var once = new Metered(world, burgers(world, 10_000, 16));
-    timing.warm(world, once);
+    for (int k = 0; k < scaled(20_000); k++) {
+      once.run();
+    }
     long[] bytes = {Long.MAX_VALUE, Long.MAX_VALUE};
     for (int batch = 0; batch < 10; batch++) {
       for (int k = 0; k < scaled(200); k++) {

@@ -44,7 +44,7 @@ final class Timing {
    * Goes on past {@link #warmUp} while a JIT is busy. With no core to spare, it takes one from a
    * rank, and the others wait.
    */
-  void warm(Comm world, Runnable work) {
+  private void warm(Comm world, Runnable work) {
     CompilationMXBean jit = ManagementFactory.getCompilationMXBean();
     boolean busy = false;
     for (double spent = 0; spent < 1e3 * warmUp * (busy ? PATIENCE : 1); ) {

@@ -1,19 +1,80 @@
 package org.ampi4j.tape.record;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongSupplier;
+import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.Outcome;
+import org.ampi4j.tape.ReverseBuffer.Source;
+import org.ampi4j.tape.ReverseBuffer.Target;
+import org.jspecify.annotations.Nullable;
 
-/** Records in order, each with a mark that places it among the tool's own operations. */
+/**
+ * Records in order, each with a mark that places it among the tool's own operations. Those of
+ * messages are kept as numbers, since the garbage collector would copy millions of small objects
+ * again and again.
+ */
 public final class CallTape implements Recorder {
-  /** What a record and the small objects behind it take on the heap, roughly. */
+  /** What a record and the small objects behind it take on the heap at most, roughly. */
   public static final int RECORD_BYTES = 160;
 
+  private static final int PAGE = 64;
+
+  // The numbers of a record.
+  private static final int MARK = 0;
+  private static final int PEER_AND_TAG = 1;
+  private static final int BYTES = 2;
+  private static final int POSITION = 3;
+  private static final int ACTIVES = 4;
+  private static final int NUMBERS = 5;
+
+  /** In place of the count of active numbers, which only a receive has. */
+  private static final long SENT = -1;
+
+  private static final class Page {
+    final long[] numbers = new long[PAGE * NUMBERS];
+
+    /** A message's communicator, or null for any other record. */
+    final @Nullable Communicator[] comms = new Communicator[PAGE];
+
+    /** A message's source or target, or else the record itself. */
+    final Object[] subjects = new Object[PAGE];
+
+    void put(int place, Communicator comm, Outcome message, long actives, Object cells) {
+      int at = place * NUMBERS;
+      numbers[at + PEER_AND_TAG] =
+          (long) message.peer() << Integer.SIZE | Integer.toUnsignedLong(message.tag());
+      numbers[at + BYTES] = message.bytes();
+      numbers[at + POSITION] = message.position();
+      numbers[at + ACTIVES] = actives;
+      comms[place] = comm;
+      subjects[place] = cells;
+    }
+
+    Call get(int place) {
+      Communicator comm = comms[place];
+      if (comm == null) {
+        return (Call) subjects[place];
+      }
+      int at = place * NUMBERS;
+      long both = numbers[at + PEER_AND_TAG];
+      var message =
+          new Outcome(
+              (int) (both >> Integer.SIZE),
+              (int) both,
+              numbers[at + BYTES],
+              numbers[at + POSITION]);
+      long actives = numbers[at + ACTIVES];
+      return actives == SENT
+          ? new Call.SendStarted(comm, message, (Source) subjects[place])
+          : new Call.ReceiveCompleted(comm, message, actives, (Target) subjects[place]);
+    }
+  }
+
   private final LongSupplier mark;
-  private final List<Call> calls = new ArrayList<>();
+  private final List<Page> pages = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
-  private long[] marks = new long[64];
+  private int size;
   private long keptBytes;
 
   public CallTape(LongSupplier mark) {
@@ -22,11 +83,20 @@ public final class CallTape implements Recorder {
 
   @Override
   public void record(Call call) {
-    if (calls.size() == marks.length) {
-      marks = Arrays.copyOf(marks, 2 * marks.length);
+    int place = size % PAGE;
+    size = Math.incrementExact(size);
+    if (place == 0) {
+      pages.add(new Page());
     }
-    marks[calls.size()] = mark.getAsLong();
-    calls.add(call);
+    Page page = pages.getLast();
+    page.numbers[place * NUMBERS + MARK] = mark.getAsLong();
+    if (call instanceof Call.SendStarted sent) {
+      page.put(place, sent.comm(), sent.message(), SENT, sent.source());
+    } else if (call instanceof Call.ReceiveCompleted got) {
+      page.put(place, got.comm(), got.message(), got.actives(), got.target());
+    } else {
+      page.subjects[place] = call;
+    }
   }
 
   @Override
@@ -36,27 +106,28 @@ public final class CallTape implements Recorder {
   }
 
   public int size() {
-    return calls.size();
+    return size;
   }
 
   public Call call(int index) {
-    return calls.get(index);
+    return pages.get(index / PAGE).get(index % PAGE);
   }
 
   public long mark(int index) {
-    return marks[index];
+    return pages.get(index / PAGE).numbers[index % PAGE * NUMBERS + MARK];
   }
 
   /** The memory of the records and of all that they keep. */
   public long bytes() {
-    return keptBytes + (long) RECORD_BYTES * calls.size();
+    return keptBytes + (long) RECORD_BYTES * size;
   }
 
   /** Drops all records. */
   public void clear() {
     releases.reversed().forEach(Runnable::run);
     releases.clear();
-    calls.clear();
+    pages.clear();
+    size = 0;
     keptBytes = 0;
   }
 }
