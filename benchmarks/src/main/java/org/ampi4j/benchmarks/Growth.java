@@ -153,25 +153,35 @@ final class Growth implements Workload {
   }
 
   /**
-   * Resident memory in two thousands of gradients. The JIT takes memory of its own until it has
-   * compiled what runs once in each, which is after 15,000. The collector resizes the heap as it
-   * likes, so each figure is the least of five readings.
+   * Resident memory in two thousands of gradients. Before them the JIT, which takes memory of its
+   * own, has to compile what runs once in a gradient, and the heap has to settle to the size that
+   * the collections of the readings give it.
    */
   private void resident(Comm world, Report report) {
     var once = new Metered(world, burgers(world, 10_000, 16));
-    for (int k = 0; k < scaled(20_000); k++) {
-      once.run();
-    }
-    long[] bytes = {Long.MAX_VALUE, Long.MAX_VALUE};
-    for (int batch = 0; batch < 10; batch++) {
-      for (int k = 0; k < scaled(200); k++) {
-        once.run();
-      }
-      bytes[batch / 5] = Math.min(bytes[batch / 5], world.allReduce(residentBytes(), Op.MAX));
-    }
+    repeat(20_000, once);
+    var _ = residentInThousand(world, once);
+    long first = residentInThousand(world, once);
+    long second = residentInThousand(world, once);
     report
-        .add("residentBytes", List.of(bytes[0], bytes[1]))
-        .add("residentRatio", rounded((double) bytes[1] / bytes[0]));
+        .add("residentBytes", List.of(first, second))
+        .add("residentRatio", rounded((double) second / first));
+  }
+
+  /** The collector resizes the heap as it likes, so this is the least of five readings. */
+  private long residentInThousand(Comm world, Runnable gradient) {
+    long least = Long.MAX_VALUE;
+    for (int reading = 0; reading < 5; reading++) {
+      repeat(200, gradient);
+      least = Math.min(least, world.allReduce(residentBytes(), Op.MAX));
+    }
+    return least;
+  }
+
+  private void repeat(int times, Runnable work) {
+    for (int k = 0; k < scaled(times); k++) {
+      work.run();
+    }
   }
 
   /** Without garbage, which the collector returns to the system in the background. Needs Linux. */
