@@ -130,6 +130,12 @@ final class AdjointLoop {
       return new Share(either, graph.select(first, a.value, b.value));
     }
     Node second = graph.logic.given(b.taken, either);
+    if (!Vectors.MASKS_SUMS) {
+      // The blend is then shared by all sums that take the term, and does not lengthen their
+      // chains.
+      return new Share(
+          either, graph.apply("dadd", masked(first, a.value), masked(second, b.value)));
+    }
     return new Share(
         either,
         second.is(graph.always)

@@ -23,6 +23,9 @@ final class Vectors {
   static final boolean PERMUTES_PAIRS =
       WIDTH == 8 && !System.getProperty("os.arch").equals("aarch64");
 
+  /** Whether an addition under a mask is one instruction, as with AVX-512, and needs no blend. */
+  static final boolean MASKS_SUMS = WIDTH == 8;
+
   private Vectors() {}
 
   private static int width() {
