@@ -43,13 +43,14 @@ final class Twins {
     onEveryTier(
         world ->
             tiers.add(compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in))));
-    assertThat(tiers.getLast()).as("the bits of vector code").isDeepEqualTo(tiers.getFirst());
+    assertThat(tiers.get(1)).as("the bits of vector code").isDeepEqualTo(tiers.getFirst());
+    assertThat(tiers.get(2)).as("the bits of mixed tiers").isDeepEqualTo(tiers.getFirst());
   }
 
-  /** Runs a test in the interpreter, and then as vector code. */
+  /** Runs a test in the interpreter, as vector code, and with stages of both kinds. */
   static void onEveryTier(Consumer<Comm> test) {
     try {
-      for (String tier : List.of("interpreted", "vector")) {
+      for (String tier : List.of("interpreted", "vector", "mixed")) {
         System.setProperty("ampi.kernels", tier);
         Ampi.run(1, test::accept);
       }

@@ -145,7 +145,8 @@ final class Interpreter extends Stage {
     double[][] r = piece.workspace.registers(size);
     double[] carried = new double[carries];
     Arrays.fill(carried, -0.0);
-    int end = length + lanes.overhang;
+    // As far as vectors go, since the next stage may be compiled, and reads what this one exports.
+    int end = lanes.end(length);
     for (int from = 0, chunk = chunk(piece); from < end; from += chunk) {
       for (int k = 0; k < code.size(); k++) {
         execute(code.get(k), r, carried, piece, from, Math.min(chunk, end - from), length);

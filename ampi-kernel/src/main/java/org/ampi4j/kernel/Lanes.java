@@ -106,6 +106,12 @@ final class Lanes {
     return Math.max((long) scratchRows * Lane.ROW, furthest) + Lane.ROW;
   }
 
+  /** How many iterations vectorial stages run on a piece: whole vectors, past the overhang. */
+  int end(int length) {
+    int width = Math.max(1, Vectors.WIDTH);
+    return (length + overhang + width - 1) & -width;
+  }
+
   void broadcastIfUniform(Node node) {
     if (!node.varying && node.op != Node.Op.CONSTANT && !uniforms.contains(node)) {
       uniforms.add(node);

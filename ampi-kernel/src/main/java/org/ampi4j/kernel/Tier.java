@@ -8,7 +8,9 @@ enum Tier {
   AUTO,
   INTERPRETED,
   /** As vector code from the first call on, however slow that is at first. */
-  VECTOR;
+  VECTOR,
+  /** Each piece of each stage in either way, as while some stages are compiled and others not. */
+  MIXED;
 
   private static final String PROPERTY = "ampi.kernels";
 
@@ -18,7 +20,7 @@ enum Tier {
       return valueOf(name.toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "%s must be auto, interpreted or vector, not '%s'".formatted(PROPERTY, name), e);
+          "%s must be auto, interpreted, vector or mixed, not '%s'".formatted(PROPERTY, name), e);
     }
   }
 }

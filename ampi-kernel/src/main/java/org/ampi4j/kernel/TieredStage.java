@@ -73,12 +73,13 @@ final class TieredStage extends Stage {
   void run(Piece piece, int length) {
     Stage stage = compiled;
     if (stage == null || piece.workspace.tier != Tier.AUTO) {
-      stage = choose(piece.workspace.tier, length);
+      stage = choose(piece.workspace, length);
     }
     stage.run(piece, length);
   }
 
-  private Stage choose(Tier tier, int length) {
+  private Stage choose(Workspace workspace, int length) {
+    Tier tier = workspace.nextTier();
     if (Vectors.WIDTH == 0 || tier == Tier.INTERPRETED) {
       return interpreter;
     } else if (tier == Tier.VECTOR) {

@@ -4,6 +4,7 @@ import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Random;
 import java.util.SequencedMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class Workspace {
 
   final Tier tier = Tier.configured();
   final Snapshots snapshots = new Snapshots();
+  private final Random mixer = new Random(1);
   private double[][] registers = {};
 
   private final SequencedMap<List<Object>, Reach> reaches = new LinkedHashMap<>();
@@ -21,6 +23,11 @@ public final class Workspace {
   private @Nullable Inspector inspector;
 
   public Workspace() {}
+
+  /** The tier for the next piece of a stage. */
+  Tier nextTier() {
+    return tier != Tier.MIXED ? tier : mixer.nextBoolean() ? Tier.VECTOR : Tier.INTERPRETED;
+  }
 
   /** The reach of a recent call with an equal signature, or else a new one. */
   Reach reach(List<Object> signature, Supplier<Reach> analysis) {
