@@ -1,7 +1,9 @@
 package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ForAll;
@@ -9,10 +11,14 @@ import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.Provide;
 import net.jqwik.api.constraints.IntRange;
+import org.ampi4j.Derivatives;
 import org.ampi4j.Kernel;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
+import org.ampi4j.VectorFunction;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Kernels on structured grids against their twins in {@link Real}, in every mode. */
 @PropertyDefaults(tries = 12)
@@ -203,6 +209,90 @@ class StencilKernelTest {
           }
           return y;
         });
+  }
+
+  /** The partials are infinite in a cell whose results are dropped. */
+  @Property(seed = "9")
+  void fieldsThatShareTheirPartials(@ForAll("lengths") int n) {
+    double[] speeds = Twins.random(new Random(n), n + 2);
+    speeds[1] = Double.POSITIVE_INFINITY;
+    assertAgree(
+        3 * (n + 2),
+        n,
+        x -> {
+          RealArray speed = RealArray.of(speeds);
+          RealArray all = x.reshape(3, n + 2);
+          RealArray next = all.copy();
+          RealArray nextA = next.row(0);
+          RealArray nextB = next.row(1).copy();
+          RealArray nextC = next.row(2).copy();
+          Kernel.forEach(
+              Range.of(1, n + 1),
+              i -> {
+                nextA.put(i, carried(all, 0, i, speed.at(i)));
+                nextB.put(i, carried(all, 1, i, speed.at(i)));
+                nextC.put(i, carried(all, 2, i, speed.at(i)));
+              });
+          next.row(1).copyFrom(nextB);
+          next.row(2).copyFrom(nextC);
+          next.column(1).fill(0);
+          return next;
+        },
+        x -> {
+          RealArray all = x.reshape(3, n + 2);
+          RealArray next = all.copy();
+          each(
+              Range.of(0, 3, 1, n + 1),
+              (j, i) -> {
+                Real c = all.get(j, i);
+                Real west = all.get(j, i - 1);
+                Real east = all.get(j, i + 1);
+                Real slope = speeds[i] >= 0 ? c.subtract(west) : east.subtract(c);
+                Real bend = west.add(east).subtract(c.multiply(2)).multiply(0.3 * speeds[i]);
+                next.set(j, i, c.subtract(slope.subtract(bend).multiply(speeds[i])));
+              });
+          next.column(1).fill(0);
+          return next;
+        });
+  }
+
+  /**
+   * What leaves one field enters the other, so their total does not depend on the flux. The fields
+   * share many partials, which makes it cheaper to reverse each store by itself.
+   */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 1e-40, 1e-20, 1})
+  void adjointsThatCancelDoSoBeforeASteepSlope(double level) {
+    VectorFunction f =
+        (_, x) -> {
+          RealArray gain = RealArray.of(0.5, 0.5);
+          RealArray p = RealArray.zeros(2);
+          RealArray q = RealArray.zeros(2);
+          RealArray h = RealArray.of(x.get(0), x.get(0));
+          Kernel.forEach(
+              Range.of(0, 2),
+              i -> {
+                double flux = Math.sqrt(h.at(i));
+                p.put(i, amplified(x.at(1 + i), gain.at(i)) - flux + 0.25 * h.at(i));
+                q.put(i, amplified(x.at(3 + i), gain.at(i)) + flux);
+              });
+          return RealArray.of(p.get(1), q.get(1));
+        };
+    double[] x = {level, 1, 2, 4, 3};
+    Twins.onEveryTier(
+        world ->
+            assertThat(Derivatives.pullback(world, f, x, new double[] {3, 3}).get(0)[0])
+                .isEqualTo(0.75));
+  }
+
+  private static double amplified(double x, double gain) {
+    return x * gain * gain * gain * gain * gain * gain * gain * gain * gain * gain * gain * gain;
+  }
+
+  private static double carried(RealArray f, int j, int i, double speed) {
+    double c = f.at(j, i);
+    double slope = speed >= 0 ? c - f.at(j, i - 1) : f.at(j, i + 1) - c;
+    return c - speed * (slope - 0.3 * speed * (f.at(j, i - 1) + f.at(j, i + 1) - 2 * c));
   }
 
   @Property(seed = "6")

@@ -3,6 +3,7 @@ package org.ampi4j.kernel;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,23 +48,87 @@ final class AdjointLoop {
   List<Node> statements() {
     List<Node> out = new ArrayList<>();
     block(schedule.block(null), new Copy(graph), out);
+    if (!storesAreApart()) {
+      return out;
+    }
+    List<Node> rival = byPartials();
+    return cost(rival) < cost(out) ? rival : out;
+  }
+
+  /**
+   * Whether the adjoints of different stores meet only at loads, and there is no inner loop.
+   * Adjoints that meet earlier must be summed there: they may cancel ahead of a steep slope, as
+   * those of a flux from one field to another do.
+   */
+  private boolean storesAreApart() {
+    Map<Node, Node> stores = new HashMap<>();
+    for (Node node : schedule.block(null).reversed()) {
+      if (node.op == Op.LOOP) {
+        return false;
+      }
+      Node store = node.isStore() ? node : stores.get(node);
+      if (store == null) {
+        continue;
+      }
+      for (Node input : node.inputs) {
+        boolean carries = activity.has(input) && input.op != Op.LOAD;
+        if (carries && !stores.computeIfAbsent(input, _ -> store).is(store)) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
+  /**
+   * Works out the partials of each store first, and then multiplies them by its adjoint. That is
+   * shorter where stores have partials in common, as fields have that one velocity carries.
+   */
+  private List<Node> byPartials() {
+    Copy values = new Copy(graph);
+    List<Node> out = new ArrayList<>();
+    Map<Node, Share> totals = new LinkedHashMap<>();
+    List<Node> nodes = schedule.block(null).reversed();
+    for (Node store : nodes.stream().filter(node -> node.isStore() && isActive(node)).toList()) {
+      Node adjoint = adjoint(store, values, out);
+      give(store.input(1), values.of(store.input(0)), graph.one);
+      for (Node node : nodes) {
+        if (shares.containsKey(node) && node.op == Op.LOAD) {
+          Share partial = take(node);
+          totals.merge(
+              node, new Share(partial.taken, rules.scale(adjoint, partial.value)), this::sum);
+        } else if (shares.containsKey(node)) {
+          pass(node, take(node), values);
+        }
+      }
+    }
+    totals.forEach((load, share) -> out.add(addition(load, share, values)));
     return out;
+  }
+
+  /** About how many instructions a vector takes. */
+  private static int cost(List<Node> statements) {
+    int scale = Vectors.MASKS_SUMS ? 1 : 2;
+    return new Schedule(statements)
+        .all().stream()
+            .filter(node -> node.varying)
+            .mapToInt(node -> node.applies("scale") ? scale : 1)
+            .sum();
   }
 
   private void block(List<Node> nodes, Copy values, List<Node> out) {
     List<Node> additions = new ArrayList<>();
     for (Node node : nodes.reversed()) {
       if (node.isStore()) {
-        store(node, values, out);
+        if (isActive(node)) {
+          give(node.input(1), values.of(node.input(0)), adjoint(node, values, out));
+        }
       } else if (node.op == Op.LOOP) {
         loop(node, values, out);
       } else if (node.op != Op.CARRIED && node.op != Op.FINAL && shares.containsKey(node)) {
         Share share = take(node);
         if (node.op == Op.LOAD) {
-          Slot slot = node.slot().adjoint(secondOrder);
-          additions.add(
-              graph.store(
-                  values.target, Op.ADD, slot, graph.always, plain(share), values.of(node.inputs)));
+          additions.add(addition(node, share, values));
         } else {
           pass(node, share, values);
         }
@@ -73,11 +138,19 @@ final class AdjointLoop {
     out.addAll(additions);
   }
 
-  private void store(Node store, Copy values, List<Node> out) {
+  private Node addition(Node load, Share share, Copy values) {
+    Slot slot = load.slot().adjoint(secondOrder);
+    return graph.store(
+        values.target, Op.ADD, slot, graph.always, plain(share), values.of(load.inputs));
+  }
+
+  private boolean isActive(Node store) {
+    return activity.after.get(store.slot().array());
+  }
+
+  /** The adjoint of what a store wrote. The statements that take it go to {@code out}. */
+  private Node adjoint(Node store, Copy values, List<Node> out) {
     int array = store.slot().array();
-    if (!activity.after.get(array)) {
-      return;
-    }
     Slot slot = store.slot().adjoint(secondOrder);
     Node taken = values.of(store.input(0));
     List<Node> indices = values.of(store.indices());
@@ -91,7 +164,7 @@ final class AdjointLoop {
     if (store.op == Op.PUT) {
       out.add(graph.store(values.target, Op.PUT, slot, taken, graph.zero, indices));
     }
-    give(store.input(1), taken, graph.value(Op.CLIP, TypeKind.DOUBLE, null, List.of(adjoint)));
+    return graph.value(Op.CLIP, TypeKind.DOUBLE, null, List.of(adjoint));
   }
 
   private void pass(Node node, Share share, Copy values) {

@@ -116,7 +116,8 @@ final class Rules {
     return inverse(f("sqrt", times(f("dsub", graph.one, a), f("dadd", graph.one, a))));
   }
 
-  private Node scale(Node d, Node partial) {
+  /** The product, which is 0 where {@code d} is. */
+  Node scale(Node d, Node partial) {
     if (d.applies("dneg")) {
       return minus(scale(d.input(0), partial));
     }
