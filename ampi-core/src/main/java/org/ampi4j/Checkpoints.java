@@ -211,7 +211,7 @@ final class Checkpoints {
         evenly(step);
       } else if (step == next) {
         stack.push(state.save(step));
-        int ahead = stack.free() == 0 ? 0 : schedule.advance(count - step, stack.free());
+        int ahead = stack.free() == 0 ? 0 : Revolve.spread(count - step, stack.free());
         next = step + ahead == count - 1 ? 0 : step + ahead;
       }
     }

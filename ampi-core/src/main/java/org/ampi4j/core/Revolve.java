@@ -22,13 +22,35 @@ public record Revolve(double tapesPerSnapshot) {
     if (free == 0) {
       return steps - 1;
     }
+    int repeats = repeats(steps, free);
+    return (int)
+        Math.clamp(
+            Math.min(reach(free, repeats - 1), steps - reach(free - 1, repeats - 1)), 1, steps - 1);
+  }
+
+  /**
+   * As {@link #advance} of the classical schedule, for a first sweep, which does not know yet how
+   * large a tape is. Many places are equally good for that schedule. This takes those that leave
+   * all stretches equally much to spare, so that each can use it for tapes.
+   */
+  public static int spread(int steps, int free) {
+    int furthest = CLASSICAL.advance(steps, free);
+    int repeats = free == 0 ? 0 : CLASSICAL.repeats(steps, free);
+    if (repeats < 2) {
+      return furthest;
+    }
+    double fewer = CLASSICAL.reach(free, repeats - 2);
+    double least = CLASSICAL.reach(free, repeats - 1);
+    double share = (steps - least) / (CLASSICAL.reach(free, repeats) - least);
+    return (int) Math.min(furthest, Math.ceil(fewer + share * (least - fewer)));
+  }
+
+  private int repeats(int steps, int free) {
     int repeats = 1;
     while (reach(free, repeats) < steps) {
       repeats++;
     }
-    return (int)
-        Math.clamp(
-            Math.min(reach(free, repeats - 1), steps - reach(free - 1, repeats - 1)), 1, steps - 1);
+    return repeats;
   }
 
   /** The most steps that can be reversed if none is advanced more than {@code repeats} times. */

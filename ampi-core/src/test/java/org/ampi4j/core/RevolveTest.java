@@ -25,6 +25,16 @@ class RevolveTest {
     return total;
   }
 
+  /** As above, with the first sweep's snapshots placed by {@link Revolve#spread}. */
+  private static long advancesAfterSpread(Revolve schedule, int steps, int free) {
+    int ahead = free == 0 ? 0 : Revolve.spread(steps, free);
+    return ahead == 0
+        ? advances(schedule, steps, free)
+        : ahead
+            + advances(schedule, ahead, free)
+            + advancesAfterSpread(schedule, steps - ahead, free - 1);
+  }
+
   @Test
   void theClassicalScheduleIsAsGoodAsTheBestThatASearchFinds() {
     long[][] best = new long[7][120];
@@ -36,8 +46,16 @@ class RevolveTest {
           best[free][steps] = Math.min(best[free][steps], cost);
         }
         assertThat(advances(Revolve.CLASSICAL, steps, free)).isEqualTo(best[free][steps]);
+        assertThat(advancesAfterSpread(Revolve.CLASSICAL, steps, free))
+            .isEqualTo(best[free][steps]);
       }
     }
+  }
+
+  /** The first sweep advances all steps but the last, so few are advanced twice. */
+  @Test
+  void aFirstSweepLeavesRoomForTheTapesOfItsStretches() {
+    assertThat(advancesAfterSpread(new Revolve(3), 2000, 39)).isBetween(1999L, 2050L);
   }
 
   @Property(seed = "1", tries = 200)
@@ -52,6 +70,8 @@ class RevolveTest {
   @Test
   void hugeLoopsAndBudgetsDoNotOverflow() {
     assertThat(Revolve.CLASSICAL.advance(Integer.MAX_VALUE, 1 << 30)).isPositive();
+    assertThat(Revolve.spread(Integer.MAX_VALUE, 1 << 30)).isPositive();
+    assertThat(Revolve.spread(Integer.MAX_VALUE, 1)).isBetween(1 << 30, Integer.MAX_VALUE - 1);
     assertThat(Revolve.CLASSICAL.advance(Integer.MAX_VALUE, 1))
         .isBetween(1 << 30, Integer.MAX_VALUE - 1);
   }
