@@ -89,6 +89,10 @@ final class Evaluation {
     return plainDifferentiator == Thread.currentThread();
   }
 
+  boolean isPlainlyTaped() {
+    return scalars != null && isPlain();
+  }
+
   /** While numbers are checked, checks one that the present call has made, and returns it. */
   Real checked(Real number) {
     if (nanCheck != null) {
@@ -136,6 +140,22 @@ final class Evaluation {
       recording.endPause();
     }
     update();
+  }
+
+  /** Runs work that belongs to a call from before a pause, and gives its results derivatives. */
+  void resumed(Runnable work) {
+    int before = pauses;
+    if (recording != null) {
+      recording.endPause();
+    }
+    pauses = 0;
+    update();
+    try {
+      work.run();
+    } finally {
+      pauses = before;
+      update();
+    }
   }
 
   /** Makes something as if there were no pause. It must compute nothing. */

@@ -28,6 +28,9 @@ final class Invocation {
   private final boolean blocking;
   private List<Fields> objects = List.of();
 
+  /** Whether its objects were made buffers in a pause. */
+  private boolean passive;
+
   Invocation(CommBase comm, String name, boolean blocking) {
     check = new Arguments(comm.raw, name);
     state = comm.state;
@@ -79,6 +82,7 @@ final class Invocation {
       objects = new ArrayList<>();
     }
     objects.add(fields);
+    passive = state.isPaused();
     return new FieldBuffer(fields, state.evaluation);
   }
 
@@ -148,8 +152,16 @@ final class Invocation {
     return objects.isEmpty() ? operation : operation.then(_ -> commit());
   }
 
-  /** Puts the objects that were received into their arrays. */
+  /**
+   * Puts the objects that were received into their arrays. What their constructors compute has
+   * derivatives if the call has, even in a pause that has begun since.
+   */
   void commit() {
-    objects.forEach(Fields::commit);
+    Evaluation evaluation = state.evaluation;
+    if (evaluation != null && evaluation.isPaused() && !passive && !objects.isEmpty()) {
+      evaluation.resumed(() -> objects.forEach(Fields::commit));
+    } else {
+      objects.forEach(Fields::commit);
+    }
   }
 }

@@ -58,6 +58,33 @@ class WindowOrderTest {
         });
   }
 
+  record Damped(Real amplitude) {
+    Damped {
+      amplitude = amplitude.sin();
+    }
+  }
+
+  @Test
+  void aConstructorThatRunsInAPauseKeepsTheDerivativesOfItsCall() {
+    check(
+        (comm, x) -> {
+          Damped[] memory = {new Damped(Real.ONE), new Damped(x.get(0))};
+          Damped[] got = {memory[0]};
+          Damped[] received = {memory[0]};
+          Damped[] sent = {new Damped(x.get(1))};
+          Window window = Window.create(comm, memory);
+          window.fence();
+          window.put(sent, next(comm), 0);
+          window.get(got, next(comm), 1);
+          Tape.paused(window::fence);
+          window.free();
+          Request request = comm.iRecv(received, next(comm), 0);
+          comm.send(got, next(comm), 0);
+          var _ = Tape.paused(() -> request.waitFor());
+          return memory[0].amplitude().multiply(got[0].amplitude()).add(received[0].amplitude());
+        });
+  }
+
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void aSharedLockFollowsAnExclusiveOneThatWasHeldAcrossABarrier(boolean all) {
