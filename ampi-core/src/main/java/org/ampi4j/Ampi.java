@@ -65,12 +65,16 @@ public final class Ampi {
   private static Jobs.Body withState(Body body) {
     return world -> {
       RankState state = new RankState(world.owner());
-      ScopedValue.where(RankState.CURRENT, state)
-          .call(
-              () -> {
-                body.run(new Comm(state, world));
-                return world;
-              });
+      try {
+        ScopedValue.where(RankState.CURRENT, state)
+            .call(
+                () -> {
+                  body.run(new Comm(state, world));
+                  return world;
+                });
+      } finally {
+        state.thread = null;
+      }
     };
   }
 

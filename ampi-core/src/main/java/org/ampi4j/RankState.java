@@ -12,9 +12,11 @@ final class RankState {
   static final ScopedValue<RankState> CURRENT = ScopedValue.newInstance();
 
   final Rank rank;
-  final Thread thread = Thread.currentThread();
   final Workshop workshop;
   final Workspace kernels = new Workspace();
+
+  /** The rank's thread, until the rank ends and its memory is freed. */
+  @Nullable Thread thread = Thread.currentThread();
 
   /** The evaluation under way. */
   @Nullable Evaluation evaluation;

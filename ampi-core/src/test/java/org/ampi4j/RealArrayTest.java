@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ampi4j.transport.ThreadRanks;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -206,5 +207,18 @@ class RealArrayTest {
         });
     assertThatThrownBy(() -> shared[0].get(0)).hasMessageContaining("has ended");
     assertThatThrownBy(() -> RealArray.zeros(1)).hasMessageContaining("only inside Ampi.run");
+  }
+
+  /** Under MPI a rank is the main thread, which lives on after the rank's memory is gone. */
+  @Test
+  void anArrayIsRefusedOnItsOwnThreadOnceItsRankHasEnded() {
+    ThreadRanks.run(
+        1,
+        endpoint -> {
+          RealArray[] kept = new RealArray[1];
+          Ampi.runRank(endpoint, _ -> kept[0] = RealArray.zeros(1 << 20));
+          assertThatThrownBy(() -> kept[0].get(0)).hasMessageContaining("has ended");
+          assertThatThrownBy(() -> kept[0].set(0, Real.ONE)).hasMessageContaining("has ended");
+        });
   }
 }
