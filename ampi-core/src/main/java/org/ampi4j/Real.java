@@ -1,5 +1,9 @@
 package org.ampi4j;
 
+import static org.ampi4j.core.ScalarTape.DIFFERENCE;
+import static org.ampi4j.core.ScalarTape.SUM;
+import static org.ampi4j.core.ScalarTape.WEIGHTED;
+
 import java.util.Arrays;
 import org.ampi4j.core.ScalarTape;
 import org.apache.commons.math3.Field;
@@ -112,7 +116,7 @@ public final class Real implements RealFieldElement<Real> {
   /** A function of this number and b, with its first and second derivatives by the two. */
   private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
     return isPlainWith(b)
-        ? linear(b, y, times(slope, da), times(b.slope, db))
+        ? linear(b, y, WEIGHTED, times(slope, da), times(b.slope, db))
         : chainInFull(b, y, da, db, daa, dab, dbb);
   }
 
@@ -129,20 +133,31 @@ public final class Real implements RealFieldElement<Real> {
         : b.owner == null && owner.isPlain();
   }
 
-  /** The number with these slopes by the results of this one and of b. */
-  private Real linear(Real b, double y, double viaA, double viaB) {
-    int left = id;
-    int right = b.id;
-    int result = left | right;
+  /** The kind of the entry for a sum or difference, whose usual slopes need not be stored. */
+  private int kind(int usual, Real b) {
+    return slope == 1 && b.slope == 1 ? usual : WEIGHTED;
+  }
+
+  /**
+   * The number with these slopes by the results of this one and of b. Slopes by one result are
+   * summed at once, so that a sum of 0 stays 0 through an infinite slope, as a tangent does.
+   */
+  private Real linear(Real b, double y, int kind, double viaA, double viaB) {
     Evaluation evaluation = owner;
+    int result;
     double through = 1;
-    if (evaluation != null && left != right && right != 0) {
-      result = evaluation.tape().binary(left, viaA, right, viaB);
+    if (evaluation != null && id != b.id && b.id != 0) {
+      result = evaluation.tape().binary(kind, id, viaA, b.id, viaB);
     } else {
-      evaluation = evaluation != null ? evaluation : b.owner;
+      evaluation = ownerWith(b);
+      result = id | b.id;
       through = viaA + viaB;
     }
     return new Real(y, evaluation, result, through, null);
+  }
+
+  private @Nullable Evaluation ownerWith(Real b) {
+    return owner != null ? owner : b.owner;
   }
 
   /** As {@link #chain}, in any state of any evaluation. */
@@ -170,7 +185,8 @@ public final class Real implements RealFieldElement<Real> {
     return evaluation.checked(
         tape == null
             ? new Real(y, evaluation, 0, viaA + viaB, null)
-            : recorded(evaluation, y, tape.binary(id, viaA, b.id == 0 ? id : b.id, viaB)));
+            : recorded(
+                evaluation, y, tape.binary(WEIGHTED, id, viaA, b.id == 0 ? id : b.id, viaB)));
   }
 
   static double times(double carried, double factor) {
@@ -224,7 +240,9 @@ public final class Real implements RealFieldElement<Real> {
   @Override
   public Real add(Real b) {
     double y = value + b.value;
-    return isPlainWith(b) ? linear(b, y, slope, b.slope) : chainInFull(b, y, 1, 1, 0, 0, 0);
+    return isPlainWith(b)
+        ? linear(b, y, kind(SUM, b), slope, b.slope)
+        : chainInFull(b, y, 1, 1, 0, 0, 0);
   }
 
   @Override
@@ -235,7 +253,9 @@ public final class Real implements RealFieldElement<Real> {
   @Override
   public Real subtract(Real b) {
     double y = value - b.value;
-    return isPlainWith(b) ? linear(b, y, slope, -b.slope) : chainInFull(b, y, 1, -1, 0, 0, 0);
+    return isPlainWith(b)
+        ? linear(b, y, kind(DIFFERENCE, b), slope, -b.slope)
+        : chainInFull(b, y, 1, -1, 0, 0, 0);
   }
 
   @Override

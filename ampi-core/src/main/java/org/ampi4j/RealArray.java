@@ -110,19 +110,12 @@ public final class RealArray {
 
   Real load(int cell) {
     Contents contents = storage.contents();
-    Evaluation evaluation = null;
-    int id = 0;
-    if (contents.isWatched()) {
+    Evaluation evaluation = contents.isActive() ? storage.owner.evaluation : null;
+    if (contents.isWatched() || (evaluation != null && !evaluation.isPlainlyTaped())) {
       return loadInFull(contents, cell);
     }
-    if (contents.isActive()) {
-      evaluation = storage.owner.evaluation;
-      if (evaluation == null || evaluation.scalars == null || !evaluation.isPlain()) {
-        return loadInFull(contents, cell);
-      }
-      id = evaluation.scalars.load(contents.index(), cell);
-    }
-    return Real.sloped(evaluation, contents.value(cell), id, id == 0 ? 0 : 1);
+    int id = evaluation == null ? 0 : evaluation.tape().load(contents.index(), cell);
+    return Real.sloped(evaluation, contents.value(cell), id, evaluation == null ? 0 : 1);
   }
 
   private Real loadInFull(Contents contents, int cell) {
@@ -150,7 +143,7 @@ public final class RealArray {
       storeInFull(cell, Real.sloped(id == 0 ? null : evaluation, value, id, slope));
       return;
     }
-    contents.values().write(0).setAtIndex(JAVA_DOUBLE, cell, value);
+    contents.values().set(cell, value);
     if (tape != null && contents.isActive()) {
       tape.store(contents.index(), cell, id, slope);
     }

@@ -235,6 +235,12 @@ class RealRulesTest {
           Objective second = (c, v) -> roots.evaluate(c, v).get(1);
           assertThat(Derivatives.hessianTimes(comm, second, x, new double[] {1, 32}).get(0))
               .containsExactly(0, -1);
+          Objective ofSameNumber =
+              (_, v) -> {
+                Real r = v.get(0);
+                return r.multiply(r).pow(0.75).add(r.subtract(r).sqrt());
+              };
+          assertThat(Derivatives.gradient(comm, ofSameNumber, x).toArray()).containsExactly(0, 0);
         });
   }
 }

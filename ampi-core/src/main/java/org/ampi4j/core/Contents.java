@@ -1,7 +1,5 @@
 package org.ampi4j.core;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -49,7 +47,7 @@ public final class Contents {
   }
 
   public double value(int cell) {
-    return values.read(0).getAtIndex(JAVA_DOUBLE, cell);
+    return values.get(cell);
   }
 
   public void watch(Watcher watcher) {

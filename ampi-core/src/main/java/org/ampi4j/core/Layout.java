@@ -25,6 +25,15 @@ public final class Layout {
   private final boolean contiguous;
   private @Nullable Boolean distinct;
 
+  // The axes again, so that finding a cell reads no array.
+  private final int dimensions;
+  private final int extentK;
+  private final int extentJ;
+  private final int extentI;
+  private final int strideK;
+  private final int strideJ;
+  private final int strideI;
+
   private Layout(int offset, int[] extents, int[] strides, int @Nullable [] cells) {
     this.offset = offset;
     this.extents = extents;
@@ -38,6 +47,17 @@ public final class Layout {
     }
     length = size;
     contiguous = packed || size == 0;
+    dimensions = extents.length;
+    extentK = fromEnd(extents, 3);
+    extentJ = fromEnd(extents, 2);
+    extentI = fromEnd(extents, 1);
+    strideK = fromEnd(strides, 3);
+    strideJ = fromEnd(strides, 2);
+    strideI = fromEnd(strides, 1);
+  }
+
+  private static int fromEnd(int[] values, int place) {
+    return place > values.length ? 0 : values[values.length - place];
   }
 
   /** A whole row-major array. */
@@ -64,7 +84,7 @@ public final class Layout {
   }
 
   public int dimensions() {
-    return extents.length;
+    return dimensions;
   }
 
   public int extent(int axis) {
@@ -102,25 +122,24 @@ public final class Layout {
   public int cell(int i) {
     requireDimensions(1);
     Objects.checkIndex(i, length);
-    return cells == null ? offset + i * strides[0] : cells[i];
+    return cells == null ? offset + i * strideI : cells[i];
   }
 
   public int cell(int j, int i) {
-    if (extents.length != 2) {
-      throw otherDimensions(2);
-    }
-    return offset
-        + Objects.checkIndex(j, extents[0]) * strides[0]
-        + Objects.checkIndex(i, extents[1]) * strides[1];
+    requireDimensions(2);
+    return offset + step(j, extentJ, strideJ) + step(i, extentI, strideI);
   }
 
   public int cell(int k, int j, int i) {
     requireDimensions(3);
-    return offset + step(0, k) + step(1, j) + step(2, i);
+    return offset
+        + step(k, extentK, strideK)
+        + step(j, extentJ, strideJ)
+        + step(i, extentI, strideI);
   }
 
-  private int step(int axis, int index) {
-    return Objects.checkIndex(index, extents[axis]) * strides[axis];
+  private static int step(int index, int extent, int stride) {
+    return Objects.checkIndex(index, extent) * stride;
   }
 
   /** The cell of a position. */
@@ -137,7 +156,7 @@ public final class Layout {
   }
 
   public void requireDimensions(int dimensions) {
-    if (dimensions != extents.length) {
+    if (dimensions != this.dimensions) {
       throw otherDimensions(dimensions);
     }
   }
@@ -165,7 +184,10 @@ public final class Layout {
       throw new IllegalArgumentException("an array of one dimension has no rows or columns");
     }
     return new Layout(
-        offset + step(axis, index), without(extents, axis), without(strides, axis), null);
+        offset + step(index, extents[axis], strides[axis]),
+        without(extents, axis),
+        without(strides, axis),
+        null);
   }
 
   private static int[] without(int[] values, int axis) {

@@ -2,16 +2,12 @@ package org.ampi4j.core;
 
 import java.util.Arrays;
 
-/**
- * A stretch of a {@link ScalarTape} while it is written or read. It is small enough for the cache.
- */
+/** A stretch of a {@link ScalarTape} while it is written. It is small enough for the cache. */
 final class Page {
-  static final int BITS = 12;
-  static final int ENTRIES = 1 << BITS;
-  static final int PLACE = ENTRIES - 1;
+  static final int ENTRIES = ScalarTape.FURTHEST + 1;
 
   /** The most numbers that an entry has, but at second order. */
-  private static final int MOST_NUMBERS = 4;
+  private static final int MOST_NUMBERS = 3;
 
   /** One for each entry. */
   final int[] headers = new int[ENTRIES];

@@ -9,13 +9,16 @@ import java.util.List;
 import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
 
-/** The full pages of a {@link ScalarTape}, off the heap. */
+/** The finished pages of a {@link ScalarTape}, off the heap. */
 final class Pages {
-  private static final long HEADER_BYTES = (long) Page.ENTRIES * Integer.BYTES;
-  private static final long FIRST_BLOCK = 1 << 18;
-  private static final int DOUBLINGS = 7;
+  private static final long FIRST_BLOCK = 1 << 16;
+  private static final int DOUBLINGS = 9;
 
-  private record Stored(MemorySegment block, long offset, int numbers) {}
+  /**
+   * @param earlier how many entries come before it
+   * @param headers the address of its headers, which is also where its numbers end
+   */
+  record Stored(int earlier, long headers) {}
 
   private final Pool pool;
   private final List<Block> blocks = new ArrayList<>();
@@ -31,28 +34,27 @@ final class Pages {
     return bytes;
   }
 
-  void add(Page page, int numbers) {
-    long length = HEADER_BYTES + (long) numbers * Double.BYTES;
+  void add(Page page, int earlier, int headers, int numbers) {
+    long numberBytes = (long) numbers * Double.BYTES;
+    long length = numberBytes + Math.ceilDiv(headers, 2) * 2L * Integer.BYTES;
     if (blocks.isEmpty() || offset + length > blocks.getLast().memory().byteSize()) {
       blocks.add(pool.take(Math.max(length, FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS))));
       offset = 0;
     }
     MemorySegment block = blocks.getLast().memory();
-    MemorySegment.copy(page.headers, 0, block, JAVA_INT, offset, Page.ENTRIES);
-    MemorySegment.copy(page.numbers, 0, block, JAVA_DOUBLE, offset + HEADER_BYTES, numbers);
-    pages.add(new Stored(block, offset, numbers));
+    MemorySegment.copy(page.numbers, 0, block, JAVA_DOUBLE, offset, numbers);
+    MemorySegment.copy(page.headers, 0, block, JAVA_INT, offset + numberBytes, headers);
+    pages.add(new Stored(earlier, block.address() + offset + numberBytes));
     offset += length;
-    bytes += length;
+    bytes += numberBytes + (long) headers * Integer.BYTES;
   }
 
-  /** Copies a page, and says how many numbers it has. */
-  int read(int index, Page into) {
-    Stored page = pages.get(index);
-    into.reserve(page.numbers);
-    MemorySegment.copy(page.block, JAVA_INT, page.offset, into.headers, 0, Page.ENTRIES);
-    MemorySegment.copy(
-        page.block, JAVA_DOUBLE, page.offset + HEADER_BYTES, into.numbers, 0, page.numbers);
-    return page.numbers;
+  int size() {
+    return pages.size();
+  }
+
+  Stored get(int index) {
+    return pages.get(index);
   }
 
   void clear() {

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import org.ampi4j.tape.record.Recorder;
+import org.ampi4j.tape.wire.Addresses;
 import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
 
@@ -16,6 +17,7 @@ public final class Planes {
   private final long planeBytes;
   private final int lanes;
   private Block block;
+  private long address;
   private int pins;
   private boolean released;
 
@@ -25,6 +27,7 @@ public final class Planes {
     this.lanes = lanes;
     planeBytes = (long) cells * Double.BYTES;
     block = zeroed ? pool.zeros(planeBytes * lanes) : pool.take(planeBytes * lanes);
+    address = block.memory().address();
   }
 
   /** Planes that take over a hold on a block. */
@@ -32,7 +35,13 @@ public final class Planes {
     this.pool = pool;
     this.lanes = lanes;
     this.block = block;
+    address = block.memory().address();
     planeBytes = (long) cells * Double.BYTES;
+  }
+
+  private void moveTo(Block other) {
+    block = other;
+    address = other.memory().address();
   }
 
   public Block block() {
@@ -68,7 +77,7 @@ public final class Planes {
       other.release();
     } else {
       block.release();
-      block = other;
+      moveTo(other);
     }
   }
 
@@ -96,11 +105,26 @@ public final class Planes {
 
   /** A plane, to change. Planes that were obtained earlier may no longer be current. */
   public MemorySegment write(int lane) {
+    thaw();
+    return read(lane);
+  }
+
+  private void thaw() {
     if (block.isShared()) {
       Block old = moveOut();
       block.memory().copyFrom(old.memory());
     }
-    return read(lane);
+  }
+
+  /** A cell of the first plane, unchecked. */
+  public double get(int cell) {
+    return Addresses.getDouble(address, cell);
+  }
+
+  /** Changes a cell of the first plane, unchecked. */
+  public void set(int cell, double value) {
+    thaw();
+    Addresses.setDouble(address, cell, value);
   }
 
   /** Whether a tape holds the block. */
@@ -123,7 +147,7 @@ public final class Planes {
   /** Leaves a frozen block to the tape, and returns it; the caller fills the fresh one. */
   public Block moveOut() {
     Block old = block;
-    block = pool.take(planeBytes * lanes);
+    moveTo(pool.take(planeBytes * lanes));
     old.release();
     return old;
   }

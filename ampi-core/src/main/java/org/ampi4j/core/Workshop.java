@@ -1,6 +1,8 @@
 package org.ampi4j.core;
 
 import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.Map;
 import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.wire.Pool;
 import org.ampi4j.tape.wire.Rank;
@@ -13,7 +15,7 @@ public final class Workshop {
   final Pool pool;
   final TapeLimit limit;
 
-  private final ArrayDeque<double[]> zeros = new ArrayDeque<>();
+  private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();
   private final ArrayDeque<Page> pages = new ArrayDeque<>();
 
   public Workshop(Rank rank) {
@@ -31,15 +33,16 @@ public final class Workshop {
     pages.add(page);
   }
 
-  /** Room for the adjoints of a page. */
-  double[] zeros(int lanes) {
-    double[] chunk = zeros.pollLast();
-    return chunk != null && chunk.length == Page.ENTRIES * lanes
-        ? chunk
-        : new double[Page.ENTRIES * lanes];
+  double[] zeros(int length) {
+    double[] spare = spares(length).pollLast();
+    return spare != null ? spare : new double[length];
   }
 
   void giveBack(double[] zeroed) {
-    zeros.add(zeroed);
+    spares(zeroed.length).add(zeroed);
+  }
+
+  private ArrayDeque<double[]> spares(int length) {
+    return zeros.computeIfAbsent(length, _ -> new ArrayDeque<>());
   }
 }

@@ -1,0 +1,88 @@
+package org.ampi4j.core;
+
+import static org.ampi4j.core.ScalarTape.BITS;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The adjoints of a tape's results during a sweep, in chunks. The chunk that the sweep is in and
+ * the one before share a ring, which so holds every argument that fits in a header. An earlier
+ * chunk takes memory only from its first use until the ring comes to it.
+ */
+final class ResultAdjoints {
+  static final int CHUNK = 1 << BITS;
+
+  /** Turns a result's number into its place in the ring. */
+  static final int PLACE = 2 * CHUNK - 1;
+
+  final double[] ring;
+
+  private final Workshop workshop;
+  private final int lanes;
+  private final double[] @Nullable [] chunks;
+
+  /** The earlier of the two chunks in the ring. */
+  private int lowest;
+
+  ResultAdjoints(Workshop workshop, int results, int lanes) {
+    this.workshop = workshop;
+    this.lanes = lanes;
+    ring = workshop.zeros(2 * CHUNK * lanes);
+    lowest = (results >>> BITS) - 1;
+    chunks = new double[Math.max(lowest, 0)][];
+  }
+
+  /** Adds to an adjoint, and gives the sum. */
+  double add(int result, int lane, double term) {
+    double[] held = holding(result);
+    int place = place(result) + lane;
+    held[place] += term;
+    return held[place];
+  }
+
+  /** An adjoint, which becomes zero. */
+  double take(int result, int lane) {
+    double[] held = holding(result);
+    int place = place(result) + lane;
+    double adjoint = held[place];
+    held[place] = 0;
+    return adjoint;
+  }
+
+  private int place(int result) {
+    return (result & (result >>> BITS >= lowest ? PLACE : CHUNK - 1)) * lanes;
+  }
+
+  private double[] holding(int result) {
+    int chunk = result >>> BITS;
+    if (chunk >= lowest) {
+      return ring;
+    }
+    double[] held = chunks[chunk];
+    if (held == null) {
+      held = workshop.zeros(CHUNK * lanes);
+      chunks[chunk] = held;
+    }
+    return held;
+  }
+
+  /** Moves the ring on to the chunk of a result. All later adjoints have been taken. */
+  void reach(int result) {
+    if (result >>> BITS != lowest || --lowest < 0) {
+      return;
+    }
+    double[] held = chunks[lowest];
+    if (held != null) {
+      System.arraycopy(held, 0, ring, place(lowest << BITS), held.length);
+      Arrays.fill(held, 0);
+      workshop.giveBack(held);
+      chunks[lowest] = null;
+    }
+  }
+
+  /** Ends a sweep that has taken every adjoint. */
+  void finish() {
+    workshop.giveBack(ring);
+  }
+}

@@ -1,0 +1,32 @@
+package org.ampi4j.tape.wire;
+
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+
+import java.lang.foreign.MemorySegment;
+
+/**
+ * Reads and writes single numbers in a {@link Pool}'s memory with no check: the caller holds the
+ * block, and knows its bounds. The checks of a segment cost more than an operation on the tape.
+ */
+public final class Addresses {
+  @SuppressWarnings("restricted")
+  private static final MemorySegment MEMORY = MemorySegment.NULL.reinterpret(Long.MAX_VALUE);
+
+  /** Changes no address, but shows the JIT that it lies in {@link #MEMORY}. */
+  private static final long MASK = (1L << 62) - 1;
+
+  private Addresses() {}
+
+  public static double getDouble(long start, int index) {
+    return MEMORY.get(JAVA_DOUBLE_UNALIGNED, (start + (long) index * Double.BYTES) & MASK);
+  }
+
+  public static void setDouble(long start, int index, double value) {
+    MEMORY.set(JAVA_DOUBLE_UNALIGNED, (start + (long) index * Double.BYTES) & MASK, value);
+  }
+
+  public static int getInt(long start, int index) {
+    return MEMORY.get(JAVA_INT_UNALIGNED, (start + (long) index * Integer.BYTES) & MASK);
+  }
+}
