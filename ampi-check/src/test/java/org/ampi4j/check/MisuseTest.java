@@ -10,17 +10,22 @@ import java.util.concurrent.CompletableFuture;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Kernel;
+import org.ampi4j.Objective;
 import org.ampi4j.Op;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
 import org.ampi4j.Request;
+import org.ampi4j.TangentMode;
 import org.ampi4j.TypedBuffer;
 import org.ampi4j.Window;
 import org.ampi4j.testing.OnBothTransports;
+import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Datatype;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Misuse throws, crashes nothing, and leaves the next gradient right. */
 @OnBothTransports
@@ -80,6 +85,46 @@ class MisuseTest {
           assertThatIllegalStateException().isThrownBy(freed::free);
           assertThatIllegalStateException().isThrownBy(window::free);
           assertStillRight(comm);
+        });
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anActiveReceiveOfAMessageFromBeforeTheEvaluation(TangentMode mode) {
+    Ranks.run(
+        2,
+        comm -> {
+          int peer = 1 - comm.rank();
+          comm.bSend(new double[] {1}, peer, 7);
+          Objective f =
+              (c, x) -> {
+                c.recv(x, peer, 7);
+                return c.sum(x);
+              };
+          double[] x = {2};
+          assertThat(catchThrowable(() -> Derivatives.tangent(comm, f, x, x, mode)))
+              .isInstanceOf(AmpiException.class)
+              .hasMessageContaining("no call of this evaluation on rank 1 meets an active recv");
+          assertStillRight(comm);
+        });
+  }
+
+  @Test
+  void aShadowedEvaluationThatThrowsHoldsUpNoLaterSweep() {
+    Ranks.run(
+        2,
+        comm -> {
+          int peer = 1 - comm.rank();
+          comm.bSend(new double[1], peer, 7);
+          comm.recv(new double[1], peer, 7);
+          double[] x = {2};
+          assertThat(
+                  catchThrowable(
+                      () ->
+                          Derivatives.tangent(
+                              comm, (_, in) -> in.get(1), x, x, TangentMode.SHADOWED)))
+              .isInstanceOf(IndexOutOfBoundsException.class);
+          assertThat(Derivatives.gradient(comm, (_, _) -> Real.ONE, x).toArray()).containsOnly(0);
         });
   }
 

@@ -22,12 +22,14 @@ public final class Shadowed implements Mode {
   private final Bundled bundled;
   private final Exchange exchange;
   private final Courier courier;
+  private final EarlierMessages earlier;
 
   /** All ranks of {@code scope} start it together. */
   public Shadowed(Communicator scope, int lanes, Ledger ledger) {
     bundled = new Bundled(lanes);
     exchange = new Exchange(Encoding.VALUES, bundled, ledger);
     courier = new Courier(scope);
+    earlier = new EarlierMessages(scope, courier);
   }
 
   /** A passive send has an empty shadow, so that an active receive never waits for one in vain. */
@@ -88,7 +90,8 @@ public final class Shadowed implements Mode {
     public boolean isReady() {
       return values.isReady()
           && (actives(values.outcome()) == 0
-              || courier.hasArrived(receive.comm(), values.outcome()));
+              || courier.hasArrived(receive.comm(), values.outcome())
+              || earlier.includes(receive.comm(), values.outcome()));
     }
 
     @Override

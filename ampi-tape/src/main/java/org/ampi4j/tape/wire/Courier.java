@@ -57,17 +57,26 @@ public final class Courier {
   /** Sends the {@code bytes} that {@code fill} writes to the other end of a message. */
   public void send(Communicator comm, Outcome message, long bytes, Consumer<MemorySegment> fill) {
     Block block = scope.owner().pool().take(bytes + LABEL_BYTES);
+    scope.owner().detach(post(comm, message, block, fill), block);
+  }
+
+  /** As {@link #send}, but if an error cuts the sweep short, no later one waits for the parcel. */
+  public void offer(Communicator comm, Outcome message, MemorySegment contents) {
+    Block block = scope.owner().pool().take(contents.byteSize() + LABEL_BYTES);
+    scope.owner().detachOffered(post(comm, message, block, to -> to.copyFrom(contents)), block);
+  }
+
+  private Transfer post(
+      Communicator comm, Outcome message, Block block, Consumer<MemorySegment> fill) {
     MemorySegment parcel = block.memory();
+    long bytes = parcel.byteSize() - LABEL_BYTES;
     fill.accept(parcel.asSlice(0, bytes));
     parcel.set(JAVA_LONG_UNALIGNED, bytes, serial);
     parcel.set(JAVA_LONG_UNALIGNED, bytes + 8, comm.id());
     parcel.set(JAVA_LONG_UNALIGNED, bytes + 16, message.tag());
     parcel.set(JAVA_LONG_UNALIGNED, bytes + 24, message.position());
     balance++;
-    scope
-        .owner()
-        .detach(
-            scope.hidden().send(parcel, peer(comm, message), PrivateTags.COURIER, false), block);
+    return scope.hidden().send(parcel, peer(comm, message), PrivateTags.COURIER, false);
   }
 
   /** Whether the parcel from the other end of a message is here. */

@@ -41,6 +41,7 @@ public final class Rank {
   private final List<Task> tasks = new ArrayList<>();
   private final ArrayDeque<Detached> derivatives = new ArrayDeque<>();
   private final ArrayDeque<Detached> buffered = new ArrayDeque<>();
+  private final ArrayDeque<Detached> offered = new ArrayDeque<>();
   private final Set<Communicator> communicators = new LinkedHashSet<>();
   private final Exchange plain = new Exchange(Encoding.VALUES, null);
   private final @Nullable Trace trace;
@@ -133,7 +134,7 @@ public final class Rank {
   }
 
   /** Those that are not freed. */
-  Set<Communicator> communicators() {
+  public Set<Communicator> communicators() {
     return communicators;
   }
 
@@ -203,6 +204,12 @@ public final class Rank {
     reap(buffered);
   }
 
+  /** As {@link #detach}, for a send that nothing waits for, since it may never be received. */
+  void detachOffered(Transfer send, Block block) {
+    offered.add(new Detached(send, block));
+    reap(offered);
+  }
+
   /** Waits until all derivatives have left. */
   public void flush() {
     await(() -> reap(derivatives), () -> "its adjoints to be received");
@@ -236,7 +243,7 @@ public final class Rank {
     all.release();
     List.copyOf(communicators).forEach(Communicator::free);
     ended = true;
-    if (!abandoned && tasks.isEmpty() && reap(derivatives)) {
+    if (!abandoned && tasks.isEmpty() && reap(derivatives) && reap(offered)) {
       pool.close();
     }
   }
