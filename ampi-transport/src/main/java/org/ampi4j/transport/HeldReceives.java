@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Open MPI writes past the end of a buffer that is too short for its message, and the receive
- *       that prevents that is slow. So all receives are held, up to a number.
+ *       that prevents that is slow. So all whose message may not fit are held, up to a number.
  *   <li>MPICH 5.0 on UCX never completes a receive from any source if its message, from another
  *       host, is there before it. So those are held, however many, in all libraries but Open MPI.
  * </ul>
@@ -66,7 +66,7 @@ final class HeldReceives {
     /** Posts it in any case. No older one may overlap it. */
     void release() {
       if (!match()) {
-        post(calls.receive(into, source, tag, comm));
+        post(calls.receive(into, source, tag, comm, /* fits= */ false));
       }
     }
 
@@ -103,13 +103,14 @@ final class HeldReceives {
     this.calls = calls;
   }
 
-  Transfer receive(MemorySegment into, int source, int tag, long comm) {
-    if (MessageCalls.OVERRUNS) {
-      if (held.size() == CAPACITY) {
-        held.getFirst().release();
-      }
-    } else if (source != Link.ANY_SOURCE && oldest(source, tag, comm) == null) {
-      return calls.receive(into, source, tag, comm);
+  /** Starts a receive; {@code fits} says that its message is sure to fit. */
+  Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
+    boolean safe = fits || !MessageCalls.OVERRUNS;
+    if (safe && source != Link.ANY_SOURCE && oldest(source, tag, comm) == null) {
+      return calls.receive(into, source, tag, comm, fits);
+    }
+    if (MessageCalls.OVERRUNS && held.size() == CAPACITY) {
+      held.getFirst().release();
     }
     held.add(new Receive(into, source, tag, comm));
     return held.getLast();

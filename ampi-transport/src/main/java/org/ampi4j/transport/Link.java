@@ -30,6 +30,14 @@ public interface Link {
   /** Starts a receive of at most {@code into.byteSize()} bytes. */
   Transfer receive(MemorySegment into, int source, int tag);
 
+  /**
+   * As {@link #receive}, but faster, for a message that is sure to fit. A longer one may be written
+   * past the end of {@code into}.
+   */
+  default Transfer receiveFitting(MemorySegment into, int source, int tag) {
+    return receive(into, source, tag);
+  }
+
   /** The message that a receive posted now would match, or null. Does not block. */
   @Nullable Envelope probe(int source, int tag);
 

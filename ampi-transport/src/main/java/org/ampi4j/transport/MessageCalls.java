@@ -58,8 +58,8 @@ final class MessageCalls {
     return started(code, synchronous ? "MPI_Issend" : "MPI_Isend", type, data, false);
   }
 
-  Transfer receive(MemorySegment into, int source, int tag, long comm) {
-    long type = OVERRUNS ? types.guarded(into) : types.plain(into);
+  Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
+    long type = OVERRUNS && !fits ? types.guarded(into) : types.plain(into);
     int count = count(into, type);
     int code;
     try {

@@ -51,9 +51,18 @@ final class NativeLink implements Link {
 
   @Override
   public Transfer receive(MemorySegment into, int source, int tag) {
+    return receive(into, source, tag, /* fits= */ false);
+  }
+
+  private Transfer receive(MemorySegment into, int source, int tag, boolean fits) {
     return endpoint.holdsReceives
-        ? calls.held.receive(into, source, tag, comm())
-        : calls.receive(into, source, tag, comm());
+        ? calls.held.receive(into, source, tag, comm(), fits)
+        : calls.receive(into, source, tag, comm(), fits);
+  }
+
+  @Override
+  public Transfer receiveFitting(MemorySegment into, int source, int tag) {
+    return receive(into, source, tag, /* fits= */ true);
   }
 
   @Override

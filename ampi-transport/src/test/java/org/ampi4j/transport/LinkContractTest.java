@@ -84,6 +84,30 @@ class LinkContractTest {
   }
 
   @Test
+  void receivesOfMessagesThatFitKeepTheirPlaceAmongOthers() {
+    int count = 12;
+    Ranks.run(
+        2,
+        rank -> {
+          List<Transfer> open = new ArrayList<>();
+          MemorySegment in = longs(new long[count]);
+          for (int i = 0; i < count; i++) {
+            MemorySegment into = in.asSlice(8L * i, 8);
+            open.add(
+                i % 3 == 1
+                    ? rank.link().receive(into, rank.next(), 1)
+                    : rank.link().receiveFitting(into, rank.next(), 1));
+          }
+          rank.barrier();
+          for (int i = 0; i < count; i++) {
+            open.add(rank.start(i, rank.next(), 1));
+          }
+          open.reversed().forEach(rank::await);
+          assertThat(read(in)).isEqualTo(LongStream.range(0, count).toArray());
+        });
+  }
+
+  @Test
   void aShortMessageDoesNotOvertakeALongOne() {
     Ranks.run(
         2,
