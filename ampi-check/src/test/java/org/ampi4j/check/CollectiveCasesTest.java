@@ -6,7 +6,9 @@ import static org.ampi4j.check.Example.row;
 import static org.ampi4j.check.Example.rows;
 import static org.ampi4j.check.Example.weighted;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.Random;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Objective;
@@ -17,6 +19,7 @@ import org.ampi4j.Request;
 import org.ampi4j.Tangent;
 import org.ampi4j.TangentMode;
 import org.ampi4j.TypedBuffer;
+import org.ampi4j.VectorFunction;
 import org.ampi4j.check.program.Composition;
 import org.ampi4j.testing.OnBothTransports;
 import org.junit.jupiter.api.Test;
@@ -40,6 +43,41 @@ class CollectiveCasesTest {
         7,
         each(1, 1, 1),
         (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() == 0 ? 1 : 0));
+  }
+
+  /** Records share the schedules of like calls, so these differ in one thing at a time. */
+  @Test
+  void collectivesThatAreNearlyAlikeKeepTheirOwnAdjoints() {
+    VectorFunction f =
+        (comm, x) -> {
+          RealArray y = RealArray.zeros(48, 2);
+          int row = 0;
+          for (int call = 0; call < 12; call++) {
+            int root = (call + 2) / 3 % 3;
+            int count = (call + 1) / 3 % 2 + 1;
+            Op op = call / 3 % 2 == 0 ? Op.SUM : Op.PROD;
+            RealArray in = x.slice(call, call + count);
+            comm.reduce(in, y.row(row++).slice(0, count), op, root);
+            comm.allReduce(in, y.row(row++).slice(0, count), op);
+            comm.scan(in, y.row(row++).slice(0, count), op);
+            RealArray copy = y.row(row++).slice(0, count);
+            copy.copyFrom(in);
+            comm.bcast(copy, root);
+          }
+          return y;
+        };
+    Ranks.run(
+        3,
+        comm -> {
+          Random random = new Random(comm.rank());
+          double[] x = random.doubles(13, 1, 2).toArray();
+          double[] direction = random.doubles(13, 1, 2).toArray();
+          double[] seeds = random.doubles(96, 1, 2).toArray();
+          double[] tangents = Derivatives.pushforward(comm, f, x, direction).get(0);
+          double[] adjoints = Derivatives.pullback(comm, f, x, seeds).get(0);
+          assertThat(comm.dot(adjoints, direction))
+              .isCloseTo(comm.dot(seeds, tangents), withinPercentage(1e-10));
+        });
   }
 
   @Test

@@ -204,7 +204,9 @@ public final class Recording implements Recorder {
           clock = charge(RecordKind.SCALAR, clock);
         }
         interpret(index, interpreter);
-        clock = charge(kinds.get(index), clock);
+        if (workshop.trace != null || beginsRun(index)) {
+          clock = charge(kinds.get(index), clock);
+        }
       }
       if (scalar.backTo(0)) {
         var _ = charge(RecordKind.SCALAR, clock);
@@ -216,6 +218,13 @@ public final class Recording implements Recorder {
     } finally {
       sweep = null;
     }
+  }
+
+  /** Whether a record follows none of its kind directly. A run of them reads the clock once. */
+  private boolean beginsRun(int index) {
+    return index == 0
+        || kinds.get(index - 1) != kinds.get(index)
+        || calls.mark(index - 1) != calls.mark(index);
   }
 
   private void interpret(int index, Consumer<Call> interpreter) {

@@ -15,7 +15,21 @@ import org.ampi4j.tape.wire.Exchange;
  * FW: performs calls and records those with active data. Over an exchange that bundles tangents it
  * is the forward sweep of second order.
  */
-public record Forward(Exchange exchange, Recorder tape) implements Mode {
+public final class Forward implements Mode {
+  private final Exchange exchange;
+  private final Recorder tape;
+  private final RecentSchedules schedules = new RecentSchedules();
+
+  public Forward(Exchange exchange, Recorder tape) {
+    this.exchange = exchange;
+    this.tape = tape;
+  }
+
+  @Override
+  public Exchange exchange() {
+    return exchange;
+  }
+
   @Override
   public Operation start(Send send) {
     return ForwardMessages.send(send, exchange, tape);
@@ -28,7 +42,7 @@ public record Forward(Exchange exchange, Recorder tape) implements Mode {
 
   @Override
   public Operation start(Collective collective) {
-    return ForwardCollectives.start(collective, exchange, tape);
+    return ForwardCollectives.start(collective, exchange, tape, schedules);
   }
 
   @Override

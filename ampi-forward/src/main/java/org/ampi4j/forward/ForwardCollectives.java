@@ -20,23 +20,25 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** Records a collective as its schedule, with the operands that a nonlinear op combined. */
-record ForwardCollectives(Exchange.Running running, Call.Ran ran, Recorder tape)
+record ForwardCollectives(Exchange.Running running, Schedule schedule, Call.Ran ran, Recorder tape)
     implements Operation {
-  static Operation start(Collective call, Exchange exchange, Recorder tape) {
+  static Operation start(
+      Collective call, Exchange exchange, Recorder tape, RecentSchedules schedules) {
     Schedule schedule = call.schedule();
     if (!schedule.isActive()) {
       return exchange.start(call);
     }
-    List<@Nullable Source> inputs = new ArrayList<>();
+    List<@Nullable Source> inputs = new ArrayList<>(schedule.inputs().size());
     for (Port input : schedule.inputs()) {
       inputs.add(input.slot().actives() == 0 ? null : Forward.recordable(input.buffer()).sent());
     }
     Exchange.Running running = exchange.start(call, isNonlinear(schedule));
     call.comm().retain();
     tape.keep(0, call.comm()::release);
-    Call.Ran ran = new Call.Ran(call.signature(), call.comm(), running.sequence(), schedule);
+    Call.Ran ran =
+        new Call.Ran(call.signature(), call.comm(), running.sequence(), schedules.like(schedule));
     tape.record(new Call.CollectiveStarted(ran, inputs));
-    return new ForwardCollectives(running, ran, tape);
+    return new ForwardCollectives(running, schedule, ran, tape);
   }
 
   private static boolean isNonlinear(Schedule schedule) {
@@ -51,10 +53,9 @@ record ForwardCollectives(Exchange.Running running, Call.Ran ran, Recorder tape)
   @Override
   public Outcome finish() {
     running.requireOpen();
-    Schedule schedule = ran.schedule();
-    List<@Nullable Block> operands = isNonlinear(schedule) ? keepOperands(schedule) : List.of();
+    List<@Nullable Block> operands = isNonlinear(schedule) ? keepOperands() : List.of();
     Outcome outcome = running.finish();
-    List<@Nullable Target> outputs = new ArrayList<>();
+    List<@Nullable Target> outputs = new ArrayList<>(schedule.outputs().size());
     for (Port output : schedule.outputs()) {
       long actives = output.slot().actives();
       outputs.add(actives == 0 ? null : Forward.recordable(output.buffer()).received(actives));
@@ -63,7 +64,7 @@ record ForwardCollectives(Exchange.Running running, Call.Ran ran, Recorder tape)
     return outcome;
   }
 
-  private List<@Nullable Block> keepOperands(Schedule schedule) {
+  private List<@Nullable Block> keepOperands() {
     @Nullable Block[] operands = new Block[schedule.slots()];
     for (Step step : schedule.steps()) {
       if (step instanceof Step.Combine(Slot _, Slot left, Slot right)) {

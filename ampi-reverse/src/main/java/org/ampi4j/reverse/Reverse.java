@@ -1,10 +1,12 @@
 package org.ampi4j.reverse;
 
 import java.util.IdentityHashMap;
+import java.util.Objects;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.record.Call;
 import org.ampi4j.tape.wire.Courier;
 import org.ampi4j.tape.wire.Rank;
+import org.jspecify.annotations.Nullable;
 
 /**
  * BW: one reverse sweep. The tool hands it the records last to first, and it performs the transpose
@@ -16,7 +18,11 @@ public final class Reverse {
   final Courier courier;
   final int lanes;
   final boolean secondOrder;
-  final IdentityHashMap<Call.Ran, ReverseCollectives> open = new IdentityHashMap<>();
+
+  // The adjoints of collectives that are under way. That of a blocking one is awaited next, so the
+  // latest stays out of the map.
+  private final IdentityHashMap<Call.Ran, ReverseCollectives> open = new IdentityHashMap<>();
+  private @Nullable ReverseCollectives latest;
 
   /**
    * Starts a sweep, on all ranks of {@code scope}, whose ledgers have been checked.
@@ -59,6 +65,24 @@ public final class Reverse {
   public void finish() {
     owner.flush();
     courier.close();
+  }
+
+  void started(ReverseCollectives run) {
+    if (latest != null) {
+      open.put(latest.ran(), latest);
+    }
+    latest = run;
+  }
+
+  /** The run that was started for a collective, which is then forgotten. */
+  @SuppressWarnings("ReferenceEquality") // both records of a collective hold the same object
+  ReverseCollectives take(Call.Ran ran) {
+    ReverseCollectives run = latest;
+    if (run == null || run.ran() != ran) {
+      return Objects.requireNonNull(open.remove(ran));
+    }
+    latest = null;
+    return run;
   }
 
   /** The room for the adjoints of so many numbers. */

@@ -1,7 +1,6 @@
 package org.ampi4j.reverse;
 
 import java.util.List;
-import java.util.Objects;
 import org.ampi4j.tape.ReverseBuffer.Source;
 import org.ampi4j.tape.ReverseBuffer.Target;
 import org.ampi4j.tape.record.Call;
@@ -55,12 +54,12 @@ final class ReverseCollectives implements Rank.Task {
         run.adjoints.add(slot, taken);
       }
     }
-    sweep.open.put(call.ran(), run);
+    sweep.started(run);
     sweep.owner.launch(run);
   }
 
   static void reverse(Call.CollectiveStarted call, Reverse sweep) {
-    ReverseCollectives run = Objects.requireNonNull(sweep.open.remove(call.ran()));
+    ReverseCollectives run = sweep.take(call.ran());
     sweep.owner.await(run::advance, () -> "the adjoint of its " + call.ran().signature());
     List<Schedule.Port> inputs = call.ran().schedule().inputs();
     for (int k = 0; k < inputs.size(); k++) {
@@ -71,6 +70,10 @@ final class ReverseCollectives implements Rank.Task {
         adjoint.release();
       }
     }
+  }
+
+  Call.Ran ran() {
+    return call.ran();
   }
 
   @Override
@@ -99,7 +102,7 @@ final class ReverseCollectives implements Rank.Task {
     Arriving copy = arriving;
     if (copy == null) {
       Block block = adjoints.room(slot);
-      copy = new Arriving(block, link.receive(block.memory(), peer, tag));
+      copy = new Arriving(block, link.receiveFitting(block.memory(), peer, tag));
     }
     boolean here = copy.transfer.test();
     arriving = here ? null : copy;

@@ -51,6 +51,10 @@ public sealed interface Call {
   /** Local work with a reverse rule of its own, such as a kernel. */
   record External(Runnable reverse) implements Call {}
 
-  /** A collective that ran, as the {@code sequence}-th on its communicator. */
+  /**
+   * A collective that ran, as the {@code sequence}-th on its communicator.
+   *
+   * @param schedule its form; the buffers in it may be those of another call
+   */
   record Ran(String signature, Communicator comm, long sequence, Schedule schedule) {}
 }

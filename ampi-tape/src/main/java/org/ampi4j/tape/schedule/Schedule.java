@@ -55,14 +55,18 @@ public final class Schedule {
     public @Nullable Buffer output() {
       return output;
     }
+
+    private boolean isLike(Slot other) {
+      return index == other.index && count == other.count && type.equals(other.type);
+    }
   }
 
   /** Where a slot meets a buffer of the program. */
   public record Port(Slot slot, Buffer buffer) {}
 
   private final Reduction op;
-  private final List<Port> inputs = new ArrayList<>();
-  private final List<Port> outputs = new ArrayList<>();
+  private final List<Port> inputs = new ArrayList<>(1);
+  private final List<Port> outputs = new ArrayList<>(1);
   private final List<Step> steps = new ArrayList<>();
   private int slots;
 
@@ -141,6 +145,43 @@ public final class Schedule {
   /** How many slots there are. */
   public int slots() {
     return slots;
+  }
+
+  /** Whether another differs from it in nothing but the buffers. */
+  public boolean hasFormOf(Schedule other) {
+    return slots == other.slots
+        && op.equals(other.op)
+        && areAlike(inputs, other.inputs)
+        && areAlike(outputs, other.outputs)
+        && hasStepsOf(other);
+  }
+
+  private static boolean areAlike(List<Port> ours, List<Port> theirs) {
+    boolean alike = ours.size() == theirs.size();
+    for (int k = 0; alike && k < ours.size(); k++) {
+      alike = ours.get(k).slot.isLike(theirs.get(k).slot);
+    }
+    return alike;
+  }
+
+  private boolean hasStepsOf(Schedule other) {
+    boolean alike = steps.size() == other.steps.size();
+    for (int k = 0; alike && k < steps.size(); k++) {
+      Step theirs = other.steps.get(k);
+      alike =
+          switch (steps.get(k)) {
+            case Step.Send(Slot slot, int peer) ->
+                theirs instanceof Step.Send it && slot.isLike(it.slot()) && peer == it.peer();
+            case Step.Receive(Slot slot, int peer) ->
+                theirs instanceof Step.Receive it && slot.isLike(it.slot()) && peer == it.peer();
+            case Step.Combine(Slot result, Slot left, Slot right) ->
+                theirs instanceof Step.Combine it
+                    && result.isLike(it.result())
+                    && left.isLike(it.left())
+                    && right.isLike(it.right());
+          };
+    }
+    return alike;
   }
 
   /** Whether anything in it has a derivative. */

@@ -1,7 +1,5 @@
 package org.ampi4j.tape.wire;
 
-import java.util.BitSet;
-
 /**
  * Shares out the 23 bits of tag on a communicator's private duplicate. Each collective has a tag of
  * its own, so collectives and their adjoints may go on in any order.
@@ -22,7 +20,9 @@ public final class PrivateTags {
   private static final int ADJOINT = 1 << 21;
   private static final int MARK_BITS = 7;
 
-  private final BitSet open = new BitSet();
+  /** A bit for each slot. A {@code BitSet} would scan all its words whenever it becomes empty. */
+  private final long[] open = new long[MAX_OPEN / Long.SIZE];
+
   private long collectives;
   private long couriers;
 
@@ -59,17 +59,17 @@ public final class PrivateTags {
   }
 
   boolean canOpen() {
-    return !open.get(slot(collectives));
+    return (open[slot(collectives) / Long.SIZE] & 1L << collectives) == 0;
   }
 
   /** The sequence number of the next collective. */
   long open() {
-    open.set(slot(collectives));
+    open[slot(collectives) / Long.SIZE] |= 1L << collectives;
     return collectives++;
   }
 
   void close(long sequence) {
-    open.clear(slot(sequence));
+    open[slot(sequence) / Long.SIZE] &= ~(1L << sequence);
   }
 
   long nextCourier() {
