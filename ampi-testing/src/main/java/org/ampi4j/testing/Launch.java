@@ -64,11 +64,11 @@ public final class Launch {
   }
 
   /**
-   * A main class that computes in kernels, as an MPI job. Two processes compile their kernels. More
-   * interpret them, since ranks that share a core lose most of its time to each other's JIT.
+   * A main class that computes at length, as an MPI job. Up to two processes compile their kernels.
+   * More interpret them, since ranks that share a core lose most of its time to each other's JIT.
    */
   public static Launch solver(int processes, Class<?> main, String... arguments) {
-    String option = processes == 2 ? "-XX:TieredStopAtLevel=4" : "-Dampi.kernels=interpreted";
+    String option = processes <= 2 ? "-XX:TieredStopAtLevel=4" : "-Dampi.kernels=interpreted";
     return java(List.of(option), main, arguments).onMpi(processes);
   }
 

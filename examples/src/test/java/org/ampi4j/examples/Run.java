@@ -26,6 +26,11 @@ public final class Run {
 
   /** Its JSON report from processes under {@code mpirun}. */
   public static JsonObject onMpi(int ranks, String... args) {
+    return report(Launch.java(Examples.class, withJson(args)).onMpi(ranks).run());
+  }
+
+  /** As {@link #onMpi}, for a run that is long enough to repay the optimising JIT. */
+  public static JsonObject atLengthOnMpi(int ranks, String... args) {
     return report(Launch.solver(ranks, Examples.class, withJson(args)).run());
   }
 

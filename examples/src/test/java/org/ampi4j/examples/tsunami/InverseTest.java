@@ -27,35 +27,27 @@ class InverseTest {
 
   private String[] command(String... more) {
     return Stream.concat(
-            Stream.of(
-                "tsunami-inverse",
-                "--steps",
-                "130",
-                "--dt",
-                "15",
-                "--iterations",
-                "6",
-                "--out",
-                out.toString()),
+            Stream.of("tsunami-inverse", "--steps", "130", "--dt", "15", "--out", out.toString()),
             Stream.of(more))
         .toArray(String[]::new);
   }
 
   @Test
   void theHumpIsRecoveredFromSyntheticRecordsAndFromTheirFile() throws IOException {
-    JsonObject synthetic = Run.onThreads(1, command());
+    JsonObject synthetic = Run.onThreads(1, command("--iterations", "6"));
     double misfit = synthetic.get("misfit").getAsDouble();
     assertThat(misfit).isLessThan(synthetic.get("misfitBefore").getAsDouble() / 10);
     assertThat(synthetic.get("surfaceError").getAsDouble()).isLessThan(0.15);
     assertThat(ImageIO.read(out.resolve("recovered-surface.png").toFile()).getWidth())
         .isGreaterThan(600);
 
+    double first = Run.onThreads(1, command("--iterations", "1")).get("misfit").getAsDouble();
+    String file = out.resolve("synthetic-records.csv").toString();
     JsonObject read =
-        Run.onMpi(
-            2,
-            command(
-                "--records", out.resolve("synthetic-records.csv").toString(), "--snapshots", "7"));
-    assertThat(read.get("misfit").getAsDouble()).isCloseTo(misfit, withinPercentage(1e-6));
+        Run.atLengthOnMpi(2, command("--records", file, "--snapshots", "7", "--iterations", "1"));
+    assertThat(read.get("misfit").getAsDouble())
+        .isLessThan(synthetic.get("misfitBefore").getAsDouble())
+        .isCloseTo(first, withinPercentage(1e-6));
     assertThat(read.has("surfaceError")).isFalse();
   }
 

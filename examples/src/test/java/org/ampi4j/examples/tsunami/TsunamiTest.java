@@ -38,7 +38,7 @@ class TsunamiTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 2, 3, 5})
   void referenceValuesOnMpi(int ranks) throws IOException {
-    assertReference(Run.onMpi(ranks, "tsunami", "--out", out.toString()));
+    assertReference(Run.atLengthOnMpi(ranks, "tsunami", "--out", out.toString()));
   }
 
   /** The values come from the same scheme in JAX 0.10. */
