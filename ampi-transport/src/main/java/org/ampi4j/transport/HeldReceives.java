@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -73,6 +75,9 @@ final class HeldReceives {
     void post(Transfer transfer) {
       posted = transfer;
       held.remove(this);
+      if (!freeing.isEmpty() && freeing.contains(comm)) {
+        free(comm);
+      }
     }
 
     @Override
@@ -97,6 +102,7 @@ final class HeldReceives {
   /** Oldest first. */
   private final List<Receive> held = new ArrayList<>();
 
+  private final Set<Long> freeing = new HashSet<>();
   private int turn;
 
   HeldReceives(MessageCalls calls) {
@@ -164,12 +170,13 @@ final class HeldReceives {
     return null;
   }
 
-  /** Posts the receives of a communicator that is about to be freed. */
-  void release(long comm) {
-    for (Receive receive : List.copyOf(held)) {
-      if (receive.comm == comm) {
-        receive.release();
-      }
+  /** Frees a communicator, as soon as none of its receives is held. */
+  void free(long comm) {
+    freeing.remove(comm);
+    if (oldest(Link.ANY_SOURCE, Link.ANY_TAG, comm) == null) {
+      Mpi.callOn("MPI_Comm_free", comm);
+    } else {
+      freeing.add(comm);
     }
   }
 

@@ -125,8 +125,7 @@ final class NativeLink implements Link {
 
   @Override
   public void free() {
-    calls.held.release(comm());
-    Mpi.callOn("MPI_Comm_free", comm());
+    calls.held.free(comm());
     freed = true;
   }
 }

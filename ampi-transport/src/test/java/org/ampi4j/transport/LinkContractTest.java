@@ -274,6 +274,27 @@ class LinkContractTest {
   }
 
   @Test
+  void wildcardsOutliveTheirLinkAndKeepTheirOrder() {
+    Ranks.run(
+        2,
+        rank -> {
+          Rank pair = rank.on(rank.link().subset(new int[] {0, 1}, 1));
+          if (rank.id() == 0) {
+            MemorySegment into = longs(-1, -1);
+            Transfer first = pair.link().receive(into.asSlice(0, 8), ANY_SOURCE, ANY_TAG);
+            Transfer second = pair.link().receive(into.asSlice(8, 8), ANY_SOURCE, 4);
+            pair.link().free();
+            rank.await(rank.start(0, 1, 0), second, first);
+            assertThat(read(into)).containsExactly(7, 8);
+          } else {
+            assertThat(rank.receive(0, 0)).isZero();
+            rank.await(pair.start(7, 0, 4), pair.start(8, 0, 4));
+            pair.link().free();
+          }
+        });
+  }
+
+  @Test
   void thousandsOfRequestsCompleteInAnyOrder() {
     int count = 10_000;
     Ranks.run(
