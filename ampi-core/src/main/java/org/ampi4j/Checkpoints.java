@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Checkpoints {
   private static final String CHECK = "check of a TimeLoop";
+  private static final String ELSEWHERE = "it now ends in another state";
 
   /**
    * What a loop does. Its condition belongs to the step that it admits, so with a condition there
@@ -127,7 +128,7 @@ final class Checkpoints {
     }
     double[] most = Housekeeping.max(comm, CHECK, (double) state.bytes(), (double) stepBytes);
     schedule = new Revolve(stack.isAllInMemory() ? most[0] / Math.max(most[1], 1) : 0);
-    last = state.save(ran);
+    last = state.saveLast(ran);
     tape.borrow(last.bytes() + state.otherBytes());
     state.surroundings.seal();
     state.commit();
@@ -292,6 +293,7 @@ final class Checkpoints {
           progress.accept(new TimeLoop.Progress(true, count - start, count));
         }
       }
+      requireNoFault();
     } finally {
       replace(after, null);
       stack.dropIf(step -> step > 0);
@@ -329,14 +331,18 @@ final class Checkpoints {
       replay(enclosure, start, end, divergence);
       enclosure.leave();
       state.adoptChanged();
+      Arrival arrival = state.arriveAt(expected, end == ran);
       if (state.surroundings.fault() != null) {
         note(diverges(end - 1, state.surroundings.fault()));
-      } else if (!state.matches(expected)) {
-        note(diverges(end - 1, "it now ends in another state"));
+      } else if (!arrival.isClose()) {
+        note(diverges(end - 1, ELSEWHERE));
       }
       requireNoFault();
       var _ = ledger.check(comm, exchange);
       enclosure.reverse(tape.sweep().lanes());
+      if (!arrival.isConfirmed()) {
+        note(diverges(end - 1, ELSEWHERE));
+      }
       tape.borrow(enclosure.recording().bytes());
       tape.borrow(-enclosure.recording().bytes());
     }
@@ -357,7 +363,7 @@ final class Checkpoints {
   }
 
   private static String diverges(int step, String how) {
-    return "the loop diverges when it runs again up to step %d: %s; name all Java arrays that steps change as state, and leave what they read unchanged until the reverse sweep"
+    return "the loop diverges when it runs again up to step %d: %s; name all Java arrays that steps change as state, name as scratch only what they write before they read it, and leave all else that they read unchanged until the reverse sweep"
         .formatted(step, how);
   }
 

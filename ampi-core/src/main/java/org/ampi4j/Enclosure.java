@@ -50,6 +50,7 @@ final class Enclosure implements AutoCloseable {
     outerMode = state.mode;
     firstStorage = state.storages;
     evaluation = new Evaluation(state, tangents, recorded);
+    evaluation.firstTemporary = firstStorage;
     if (outerEvaluation != null) {
       outerEvaluation.setSuspended(true);
     }

@@ -30,6 +30,10 @@ final class Evaluation {
   private final Thread thread = Thread.currentThread();
   private final SequencedSet<Storage> made = new LinkedHashSet<>();
   private final Set<Contents> active = new LinkedHashSet<>();
+
+  /** The serial from which on arrays end before the program's own evaluation does. */
+  long firstTemporary = Long.MAX_VALUE;
+
   private int pauses;
   private boolean ended;
   private boolean suspended;
@@ -180,7 +184,13 @@ final class Evaluation {
   /** Runs work, and then frees the arrays that it made. */
   void tidily(Runnable work) {
     long first = owner.storages;
-    work.run();
+    long outer = firstTemporary;
+    firstTemporary = Math.min(outer, first);
+    try {
+      work.run();
+    } finally {
+      firstTemporary = outer;
+    }
     while (!made.isEmpty() && made.getLast().serial >= first) {
       made.removeLast().expire(this);
     }

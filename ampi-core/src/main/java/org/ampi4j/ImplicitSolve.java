@@ -104,11 +104,29 @@ abstract class ImplicitSolve {
               return found;
             });
     if (evaluation == null) {
+      evenOutWorkSpace(frozen, solution);
       x.copyFrom(solution);
     } else {
-      comm.state.tidily(() -> x.copyFrom(differentiated(evaluation, frozen, solution, image[0])));
+      comm.state.tidily(
+          () -> {
+            RealArray result = differentiated(evaluation, frozen, solution, image[0]);
+            if (evaluation.tangents > 0) {
+              evenOutWorkSpace(frozen, solution);
+            }
+            x.copyFrom(result);
+          });
     }
     return iteration.count();
+  }
+
+  /**
+   * A step that runs again must leave the same numbers in the operator's work space, recorded or
+   * not. These are the values at the solution, with no tangents.
+   */
+  private void evenOutWorkSpace(Frozen frozen, double[] solution) {
+    if (comm.state.enclosure != null) {
+      var _ = Tape.paused(() -> frozen.values(operator).apply(solution));
+    }
   }
 
   private RealArray differentiated(

@@ -1,7 +1,5 @@
 package org.ampi4j;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -20,12 +18,6 @@ import org.ampi4j.tape.wire.Pool;
 
 /** What a checkpointed loop carries from step to step, and its snapshots. */
 final class LoopState {
-  /**
-   * Relative to the largest number of an array. Vector code may round differently once the JIT has
-   * compiled it, so a step that runs again need not give the same bits.
-   */
-  private static final double TOLERANCE = 1e-8;
-
   /** A Java array that is state, and whether it holds doubles. */
   record Passive(MemorySegment memory, boolean doubles) {}
 
@@ -143,6 +135,10 @@ final class LoopState {
   }
 
   Snapshot save(int step) {
+    return new Snapshot(step, blocks());
+  }
+
+  private List<Block> blocks() {
     List<Block> blocks = new ArrayList<>();
     for (Passive array : passive) {
       blocks.add(pool.take(array.memory.byteSize()));
@@ -155,7 +151,7 @@ final class LoopState {
         blocks.add(Capture.tangentsOrZeros(numbers, evaluation.tangents, pool));
       }
     }
-    return new Snapshot(step, blocks);
+    return blocks;
   }
 
   void restore(Snapshot snapshot) {
@@ -174,67 +170,42 @@ final class LoopState {
     scratch.forEach(capture -> capture.set(null));
   }
 
-  /** Whether the state is, up to rounding, that of a snapshot with all its parts. */
-  boolean matches(Snapshot expected) {
-    Snapshot now = save(expected.step());
-    List<Block> ours = now.read(pool);
-    List<Block> theirs = expected.read(pool);
-    boolean same = ours.size() == theirs.size();
-    for (int k = 0; k < ours.size() && same; k++) {
-      MemorySegment a = ours.get(k).memory();
-      MemorySegment b = theirs.get(k).memory();
-      if (k < passive.size()) {
-        same = passive.get(k).doubles ? isClose(a, b, (_, _) -> false) : a.mismatch(b) < 0;
-      } else {
-        boolean tangents = evaluation.tangents > 0 && (k - passive.size()) % 2 == 1;
-        same = isClose(a, b, (at, number) -> isLeftOver(tangents, a.byteSize(), at, number));
-      }
-    }
-    ours.forEach(Block::release);
-    theirs.forEach(Block::release);
-    now.release();
-    return same;
-  }
-
   /**
-   * Whether a number is what a scratch array started with. A swap brings such cells into the state,
-   * typically ghost cells, where the first sweep had the dead numbers of an earlier step.
+   * As {@link #save}, with the values of the scratch arrays, which the program may go on to use.
    */
-  private boolean isLeftOver(boolean tangents, long bytes, long at, double number) {
-    for (Capture work : scratch) {
-      Block found = tangents ? work.found.tangents() : work.found.values();
-      long size = (long) work.outer.cells() * Double.BYTES * (tangents ? evaluation.tangents : 1);
-      if (size == bytes
-          && Double.compare(number, found == null ? 0 : found.memory().get(JAVA_DOUBLE, at)) == 0) {
-        return true;
-      }
-    }
-    return false;
+  Snapshot saveLast(int step) {
+    List<Block> blocks = blocks();
+    scratch.forEach(capture -> blocks.add(capture.current().values().retain()));
+    return new Snapshot(step, blocks);
   }
 
-  private interface Excuse {
-    boolean covers(long at, double number);
-  }
-
-  private static boolean isClose(MemorySegment a, MemorySegment b, Excuse excuse) {
-    long end = a.byteSize();
-    double difference = 0;
-    for (long at = 0, same;
-        (same = MemorySegment.mismatch(a, at, end, b, at, end)) >= 0;
-        at += Double.BYTES) {
-      at += same - same % Double.BYTES;
-      double x = a.get(JAVA_DOUBLE, at);
-      double y = b.get(JAVA_DOUBLE, at);
-      if (Double.compare(x, y) != 0 && !excuse.covers(at, x) && !excuse.covers(at, y)) {
-        difference = Math.max(difference, Math.abs(x - y));
+  /** Holds the present numbers against a snapshot with all its parts, or against the last one. */
+  Arrival arriveAt(Snapshot expected, boolean last) {
+    Snapshot now = last ? saveLast(expected.step()) : save(expected.step());
+    List<Block> ourBlocks = now.read(pool);
+    List<Block> theirBlocks = expected.read(pool);
+    Arrival arrival = new Arrival(scratch);
+    arrival.require(ourBlocks.size() == theirBlocks.size());
+    if (arrival.isClose()) {
+      Iterator<Block> ours = ourBlocks.iterator();
+      Iterator<Block> theirs = theirBlocks.iterator();
+      for (Passive array : passive) {
+        arrival.comparePassive(ours.next().memory(), theirs.next().memory(), array.doubles);
+      }
+      for (Capture capture : carried) {
+        arrival.compare(capture, /* tangents= */ false, ours.next(), theirs.next());
+        if (evaluation.tangents > 0) {
+          arrival.compare(capture, /* tangents= */ true, ours.next(), theirs.next());
+        }
+      }
+      for (Capture capture : last ? scratch : Set.<Capture>of()) {
+        arrival.compare(capture, /* tangents= */ false, ours.next(), theirs.next());
       }
     }
-    double largest = 0;
-    for (long at = 0; at < end && difference > TOLERANCE * largest; at += Double.BYTES) {
-      double x = a.get(JAVA_DOUBLE, at);
-      largest = Double.isFinite(x) ? Math.max(largest, Math.abs(x)) : largest;
-    }
-    return difference <= TOLERANCE * largest;
+    ourBlocks.forEach(Block::release);
+    theirBlocks.forEach(Block::release);
+    now.release();
+    return arrival;
   }
 
   /** Gives the program's arrays what the steps have left. */

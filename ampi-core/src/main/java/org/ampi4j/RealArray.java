@@ -321,11 +321,16 @@ public final class RealArray {
     storage.swap(other.storage);
   }
 
-  private boolean isWhole() {
+  boolean isWhole() {
     return layout.isContiguous() && length() == storage.contents().cells();
   }
 
-  /** Lets the array, with all its views, outlive the evaluation, as a constant. Returns it. */
+  /**
+   * Lets the array, with all its views, outlive the evaluation, as a constant. Returns it.
+   *
+   * @throws IllegalStateException if it has derivatives, and is made in a step of a {@link
+   *     TimeLoop} or by an {@link Operator}, since the rest of the evaluation would miss them
+   */
   public RealArray keep() {
     storage.keep();
     return this;

@@ -41,7 +41,7 @@ final class Storage {
     enclosure = inner;
     if (contents == null) {
       throw new IllegalStateException(
-          "this array has been released; one that is made during an evaluation, or a step of a TimeLoop, ends with it, unless you call keep()");
+          "this array has been released; one that is made during an evaluation, or a step of a TimeLoop, ends with it; make it earlier, or keep() it as a constant");
     }
     return contents;
   }
@@ -66,10 +66,17 @@ final class Storage {
   }
 
   void keep() {
-    var _ = contents();
-    if (owner.evaluation != null) {
-      owner.evaluation.disown(this);
+    Contents current = contents();
+    Evaluation evaluation = owner.evaluation;
+    if (evaluation == null) {
+      return;
     }
+    if (current.isActive() && serial >= evaluation.firstTemporary) {
+      throw new IllegalStateException(
+          "keep: derivatives cannot leave a step of a TimeLoop, or an Operator, in an array that is made there;"
+              + " write to an older array, or keep the values alone, as in Tape.paused(u::copy).keep()");
+    }
+    evaluation.disown(this);
   }
 
   void release() {

@@ -134,17 +134,20 @@ public final class TimeLoop {
 
   /**
    * Leaves arrays out of the snapshots. A step must write their cells before it reads them, except
-   * for cells that always hold what they held before the loop.
+   * for cells that always hold what they held before the loop. Snapshots take or leave whole
+   * arrays, so a view of a part of one makes that array {@link #state(Object) state}.
    */
   public TimeLoop scratch(RealArray... work) {
-    arrays.scratch().addAll(List.of(work));
+    for (RealArray array : work) {
+      (array.isWhole() ? arrays.scratch() : arrays.state()).add(array);
+    }
     return this;
   }
 
   /**
    * Sets the budget to so many snapshots in memory, at least 1. Beside them, the loop holds two
-   * more copies of the state, the other arrays that steps use, and the tape of one step. Where
-   * snapshots are free, their room takes the tapes of further steps.
+   * more copies of the state, two of the scratch, the other arrays that steps use, and the tape of
+   * one step. Where snapshots are free, their room takes the tapes of further steps.
    */
   public TimeLoop snapshots(int count) {
     if (count < 1) {
@@ -179,7 +182,10 @@ public final class TimeLoop {
     return this;
   }
 
-  /** Has both sweeps report to a listener on this rank, which must not communicate. */
+  /**
+   * Has both sweeps report to a listener on this rank. It must not communicate, nor read the state,
+   * whose arrays may keep their old numbers until the loop ends.
+   */
   public TimeLoop progress(Consumer<Progress> listener) {
     progress = listener;
     return this;

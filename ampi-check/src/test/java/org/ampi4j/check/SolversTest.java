@@ -187,6 +187,25 @@ class SolversTest {
   }
 
   @Test
+  void anOperatorInALoopMayHaveWorkSpaceThatIsNotNamed() {
+    Objective f =
+        (comm, x) -> {
+          RealArray work = RealArray.zeros(1);
+          int other = 1 - comm.rank();
+          Operator a =
+              (v, y) -> {
+                comm.sendRecv(v, other, 0, work, other, 0);
+                y.set(0, v.get(0).multiply(1.2).subtract(work.get(0).multiply(0.1)));
+              };
+          TimeLoop.of(comm)
+              .snapshots(2)
+              .forEach(7, _ -> LinearSolve.gmres(comm, 2).tolerance(1e-13).solve(a, x.copy(), x));
+          return comm.dot(x, x);
+        };
+    Ranks.runOnce(2, comm -> Example.checkByDifferences(comm, inputs(comm, 1), f));
+  }
+
+  @Test
   void theTapeDoesNotGrowWithTheIterations() {
     Ranks.runOnce(
         2,
@@ -287,6 +306,18 @@ class SolversTest {
     assertFails(solving(comm -> LinearSolve.gmres(comm, 3), (_, _) -> {}), "stopped falling");
     assertFails(
         solving(comm -> LinearSolve.gmres(comm, 3), (_, y) -> y.fill(Double.NaN)), "not finite");
+  }
+
+  @Test
+  void anOperatorWithAConstantTermIsRefusedEvenIfTheRightHandSideIsZero() {
+    assertFails(
+        (comm, x) -> {
+          RealArray u = RealArray.zeros(1);
+          LinearSolve.gmres(comm, 2)
+              .solve((v, y) -> y.set(0, v.get(0).add(x.get(0))), RealArray.zeros(1), u);
+          return comm.sum(u);
+        },
+        "needs a linear operator");
   }
 
   @Test

@@ -16,6 +16,7 @@ import java.util.function.BiConsumer;
 import org.ampi4j.Ampi;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
+import org.ampi4j.Kernel;
 import org.ampi4j.Objective;
 import org.ampi4j.Op;
 import org.ampi4j.Real;
@@ -27,6 +28,8 @@ import org.ampi4j.types.AmpiException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 @Timeout(120)
 class TimeLoopFaultsTest {
@@ -173,6 +176,59 @@ class TimeLoopFaultsTest {
                     before.set(0, before.get(0).add(x.get(0).cos()));
                     x.swap(before);
                   });
+        });
+  }
+
+  /** Without its clock the loop stays at rest, and all its cells look like those of the scratch. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 30})
+  @OnBothTransports
+  void aForgottenClockThatLeavesTheStateAtZero(int steps) {
+    assertRefused(
+        "ends in another state",
+        (comm, x) -> {
+          RealArray u = RealArray.zeros(2);
+          RealArray next = RealArray.zeros(2);
+          int[] clock = {0};
+          TimeLoop.of(comm)
+              .scratch(next)
+              .snapshots(4)
+              .forEach(
+                  steps,
+                  _ -> {
+                    double pulse = clock[0]++ == 0 ? 1 : 0;
+                    Kernel.forEach(u.indices(), i -> next.put(i, 0.9 * u.at(i) + pulse * x.at(i)));
+                    u.swap(next);
+                  });
+          x.copyFrom(u);
+        });
+  }
+
+  @Test
+  @OnBothTransports
+  void theOnlyStateNamedAsScratch() {
+    assertRefused(
+        "name as scratch only",
+        (comm, x) ->
+            TimeLoop.of(comm).scratch(x).snapshots(4).forEach(9, _ -> x.set(0, x.get(0).sin())));
+  }
+
+  @Test
+  @OnBothTransports
+  void anArrayWithDerivativesCannotBeKeptFromAStepInAnyMode() {
+    Objective f =
+        (comm, x) -> {
+          TimeLoop.of(comm).forEach(2, _ -> x.copy().keep());
+          return comm.sum(x);
+        };
+    Ranks.runOnce(
+        1,
+        comm -> {
+          double[] x = inputs(comm, 2);
+          assertThatThrownBy(() -> Derivatives.gradient(comm, f, x))
+              .hasMessageContaining("Tape.paused");
+          assertThatThrownBy(() -> Derivatives.tangent(comm, f, x, x))
+              .hasMessageContaining("Tape.paused");
         });
   }
 

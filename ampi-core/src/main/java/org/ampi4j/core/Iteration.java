@@ -50,6 +50,11 @@ public final class Iteration {
   private double[] refine(Maps maps, double[] b, double[] start, Cycle cycle) {
     double size = vectors.norm(b);
     if (size == 0) {
+      if (vectors.norm(maps.matrix.apply(new double[b.length])) > 0) {
+        throw new AmpiException(
+            vectors.purpose()
+                + " needs a linear operator, but this one does not map 0 to 0; move its constant terms to b");
+      }
       return new double[b.length];
     }
     double[] x = start.clone();
