@@ -19,7 +19,7 @@ final class LongBurgers extends Burgers {
 
   LongBurgers() {
     steps = 2000;
-    timing = new Timing(3);
+    timing = new Timing(3).inTurns();
   }
 
   @Override

@@ -28,8 +28,16 @@ final class Timing {
   @Option(names = "--warm-up", paramLabel = "SECONDS", description = "Untimed runs before them.")
   double warmUp = 5;
 
+  private boolean inTurns;
+
   Timing(int repeats) {
     this.repeats = repeats;
+  }
+
+  /** For a gradient whose baseline is its own primal: the two take turns. */
+  Timing inTurns() {
+    inTurns = true;
+    return this;
   }
 
   /** The wall time of one run on the slowest rank, which every rank gets. */
@@ -100,8 +108,17 @@ final class Timing {
     Gradient[] last = new Gradient[1];
     Runnable differentiate = () -> last[0] = Derivatives.gradient(world, f, x, gradient);
     double first = onceMs(world, differentiate);
-    double adjoint = medianMs(world, differentiate);
-    double primal = medianMs(world, () -> Derivatives.value(world, f, x));
+    Runnable evaluate = () -> Derivatives.value(world, f, x);
+    double primal;
+    double adjoint;
+    if (inTurns) {
+      double[] medians = mediansMs(world, evaluate, differentiate);
+      primal = medians[0];
+      adjoint = medians[1];
+    } else {
+      adjoint = medianMs(world, differentiate);
+      primal = medianMs(world, evaluate);
+    }
     return new Report()
         .add("objective", last[0].value())
         .add("gradientNorm", world.norm(gradient))

@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "tsunami", description = "The tsunami example's gradient, beside its own primal.")
 final class TsunamiWorkload implements Workload {
   @Mixin ScenarioOptions options = new ScenarioOptions();
-  @Mixin Timing timing = new Timing(15);
+  @Mixin Timing timing = new Timing(15).inTurns();
 
   @Override
   public Report run(Comm world) {
