@@ -3,147 +3,109 @@ package org.ampi4j;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
 import java.lang.foreign.MemorySegment;
-import java.util.BitSet;
 import java.util.Collection;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.function.LongPredicate;
+import java.util.stream.IntStream;
 import org.ampi4j.core.Planes;
 import org.ampi4j.tape.wire.Block;
 
 /**
- * Judges the numbers at which a stretch of a loop arrives when it runs again.
+ * Compares one array at the end of a stretch of a loop that has run again with what the next
+ * stretch started from.
  *
- * <p>Snapshots leave scratch arrays out, so these start with what they held before the loop. A swap
- * brings such left-overs into the state, typically ghost cells, where the first sweep had the
- * numbers of an earlier step. A wrong result can equal a left-over, above all 0, and the adjoints
- * tell the two apart: a left-over has none, or hands it back to a scratch array.
+ * <p>Snapshots leave scratch arrays out, so after a restore these hold what they held before the
+ * loop. Such left-overs differ from the true numbers, and a swap brings them into the state,
+ * typically as ghost cells. A wrong result can equal one, above all 0, so only a cell without an
+ * adjoint is excused.
  */
 final class Arrival {
   /** Relative to an array's largest number. Code that the JIT compiles may round differently. */
   private static final double TOLERANCE = 1e-8;
 
-  private enum Verdict {
-    HARMLESS,
-    DOUBTFUL,
-    WRONG
+  private final MemorySegment ours;
+  private final MemorySegment theirs;
+
+  /** The largest finite number in the first bytes of ours, which grow only as far as needed. */
+  private double largest;
+
+  private long scanned;
+
+  Arrival(Block ours, Block theirs) {
+    this.ours = ours.memory();
+    this.theirs = theirs.memory();
   }
 
-  /** Judges a number that differs, at an offset in bytes. */
-  private interface Judge {
-    Verdict of(long at, double ours, double theirs);
+  boolean isExact() {
+    return ours.mismatch(theirs) < 0;
   }
 
-  private final Collection<Capture> scratch;
-
-  /** By the size of their array, the cells that look like left-overs and have adjoints. */
-  private final Map<Integer, BitSet> doubts = new HashMap<>();
-
-  private boolean close = true;
-
-  Arrival(Collection<Capture> scratch) {
-    this.scratch = scratch;
-  }
-
-  /** Whether all numbers were the expected ones, up to rounding and left-overs. */
   boolean isClose() {
-    return close;
+    return isCloseExcept(_ -> false);
   }
 
-  /** Whether the left-overs were such. To be asked once the stretch has been reversed. */
-  boolean isConfirmed() {
-    return doubts.entrySet().stream()
-        .allMatch(
-            doubt ->
-                doubt.getValue().stream().allMatch(cell -> isHandedBack(doubt.getKey(), cell)));
-  }
-
-  private boolean isHandedBack(int cells, int cell) {
-    return scratch.stream().anyMatch(work -> work.outer.cells() == cells && matters(work, cell));
-  }
-
-  void require(boolean same) {
-    close &= same;
-  }
-
-  void comparePassive(MemorySegment ours, MemorySegment theirs, boolean doubles) {
-    if (doubles) {
-      compare(ours, theirs, 0, (_, _, _) -> Verdict.WRONG);
-    } else {
-      require(ours.mismatch(theirs) < 0);
+  /** For the values or the tangents of an array whose adjoints are those of this moment. */
+  boolean isClose(Capture array, boolean tangents, Collection<Capture> scratch) {
+    Planes adjoints = array.outer.adjointsIfAny();
+    if (scratch.contains(array)) {
+      return adjoints == null
+          || IntStream.range(0, adjoints.lanes()).allMatch(k -> isCloseWhere(adjoints.read(k)));
     }
-  }
-
-  /**
-   * Compares the values or the tangents of an array. Of scratch, only cells with adjoints count.
-   */
-  void compare(Capture array, boolean tangents, Block ours, Block theirs) {
     int cells = array.outer.cells();
-    boolean isScratch = scratch.contains(array);
-    compare(
-        ours.memory(),
-        theirs.memory(),
-        cells,
-        (at, x, y) -> {
-          boolean leftOver =
-              isLeftOver(cells, tangents, at, x) || isLeftOver(cells, tangents, at, y);
-          if (matters(array, cell(at, cells))) {
-            return leftOver ? Verdict.DOUBTFUL : Verdict.WRONG;
-          }
-          return leftOver || isScratch ? Verdict.HARMLESS : Verdict.WRONG;
-        });
+    return isCloseExcept(
+        at ->
+            (adjoints == null || isZero(adjoints, at / Double.BYTES % cells))
+                && scratch.stream()
+                    .anyMatch(
+                        work -> work.outer.cells() == cells && isLeftOver(work, tangents, at)));
   }
 
-  private void compare(MemorySegment a, MemorySegment b, int cells, Judge judge) {
-    long end = a.byteSize();
-    double largest = 0;
-    long scanned = 0;
-    for (long at = 0, same;
-        close && (same = MemorySegment.mismatch(a, at, end, b, at, end)) >= 0;
-        at += Double.BYTES) {
-      at += same - same % Double.BYTES;
-      double x = a.get(JAVA_DOUBLE, at);
-      double y = b.get(JAVA_DOUBLE, at);
-      Verdict verdict = Double.compare(x, y) == 0 ? Verdict.HARMLESS : judge.of(at, x, y);
-      if (verdict == Verdict.HARMLESS) {
-        continue;
-      }
-      double difference = Math.abs(x - y);
-      for (; scanned < end && difference > TOLERANCE * largest; scanned += Double.BYTES) {
-        double number = a.get(JAVA_DOUBLE, scanned);
-        largest = Double.isFinite(number) ? Math.max(largest, Math.abs(number)) : largest;
-      }
-      if (!(difference <= TOLERANCE * largest)) {
-        require(verdict == Verdict.DOUBTFUL);
-        if (close) {
-          doubts.computeIfAbsent(cells, _ -> new BitSet()).set(cell(at, cells));
+  private static boolean isZero(Planes adjoints, long cell) {
+    return IntStream.range(0, adjoints.lanes())
+        .allMatch(lane -> adjoints.read(lane).getAtIndex(JAVA_DOUBLE, cell) == 0);
+  }
+
+  private boolean isLeftOver(Capture work, boolean tangents, long at) {
+    Block block = tangents ? work.found.tangents() : work.found.values();
+    double found = block == null ? 0 : block.memory().get(JAVA_DOUBLE, at);
+    return Double.compare(found, ours.get(JAVA_DOUBLE, at)) == 0
+        || Double.compare(found, theirs.get(JAVA_DOUBLE, at)) == 0;
+  }
+
+  private boolean isCloseWhere(MemorySegment adjoints) {
+    long size = adjoints.byteSize();
+    int cells = (int) (size / Double.BYTES);
+    for (long plane = 0; plane < ours.byteSize(); plane += size) {
+      for (int cell = 0; cell < cells; cell++) {
+        if (adjoints.getAtIndex(JAVA_DOUBLE, cell) != 0
+            && !isCloseAt(plane + (long) cell * Double.BYTES)) {
+          return false;
         }
       }
     }
+    return true;
   }
 
-  /** The cell at an offset into any of the planes of an array. */
-  private static int cell(long at, int cells) {
-    return (int) (at / Double.BYTES % cells);
-  }
-
-  private static boolean matters(Capture array, int cell) {
-    Planes adjoints = array.outer.adjointsIfAny();
-    for (int lane = 0; adjoints != null && lane < adjoints.lanes(); lane++) {
-      if (adjoints.read(lane).getAtIndex(JAVA_DOUBLE, cell) != 0) {
-        return true;
+  private boolean isCloseExcept(LongPredicate excused) {
+    long end = ours.byteSize();
+    for (long at = 0, same;
+        (same = MemorySegment.mismatch(ours, at, end, theirs, at, end)) >= 0;
+        at += Double.BYTES) {
+      at += same - same % Double.BYTES;
+      if (!excused.test(at) && !isCloseAt(at)) {
+        return false;
       }
     }
-    return false;
+    return true;
   }
 
-  private boolean isLeftOver(int cells, boolean tangents, long at, double number) {
-    for (Capture work : scratch) {
-      Block found = tangents ? work.found.tangents() : work.found.values();
-      if (work.outer.cells() == cells
-          && Double.compare(number, found == null ? 0 : found.memory().get(JAVA_DOUBLE, at)) == 0) {
-        return true;
-      }
+  private boolean isCloseAt(long at) {
+    double x = ours.get(JAVA_DOUBLE, at);
+    double y = theirs.get(JAVA_DOUBLE, at);
+    double difference = Double.compare(x, y) == 0 ? 0 : Math.abs(x - y);
+    for (; scanned < ours.byteSize() && difference > TOLERANCE * largest; scanned += Double.BYTES) {
+      double number = ours.get(JAVA_DOUBLE, scanned);
+      largest = Double.isFinite(number) ? Math.max(largest, Math.abs(number)) : largest;
     }
-    return false;
+    return difference <= TOLERANCE * largest;
   }
 }

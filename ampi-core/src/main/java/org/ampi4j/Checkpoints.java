@@ -27,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class Checkpoints {
   private static final String CHECK = "check of a TimeLoop";
-  private static final String ELSEWHERE = "it now ends in another state";
 
   /**
    * What a loop does. Its condition belongs to the step that it admits, so with a condition there
@@ -126,9 +125,10 @@ final class Checkpoints {
           });
       throw e;
     }
+    stack.dropIf(step -> step > 0 && step >= count);
     double[] most = Housekeeping.max(comm, CHECK, (double) state.bytes(), (double) stepBytes);
     schedule = new Revolve(stack.isAllInMemory() ? most[0] / Math.max(most[1], 1) : 0);
-    last = state.saveLast(ran);
+    last = state.saveAll(ran);
     tape.borrow(last.bytes() + state.otherBytes());
     state.surroundings.seal();
     state.commit();
@@ -277,8 +277,9 @@ final class Checkpoints {
       Journal.Divergence divergence =
           (step, how) -> alarm.raise(comm.where("TimeLoop") + ": " + diverges(step, how));
       for (int end = ran; end > 0; ) {
-        int start = approach(end, divergence);
-        Snapshot before = state.save(start);
+        // The last condition stays with the step before it, whose scratch the program may use.
+        int start = approach(Math.min(end, Math.max(count, 1)), divergence);
+        Snapshot before = state.saveAll(start);
         try {
           reverse(start, end, Objects.requireNonNullElse(after, last), divergence);
         } finally {
@@ -293,7 +294,6 @@ final class Checkpoints {
           progress.accept(new TimeLoop.Progress(true, count - start, count));
         }
       }
-      requireNoFault();
     } finally {
       replace(after, null);
       stack.dropIf(step -> step > 0);
@@ -331,18 +331,14 @@ final class Checkpoints {
       replay(enclosure, start, end, divergence);
       enclosure.leave();
       state.adoptChanged();
-      Arrival arrival = state.arriveAt(expected, end == ran);
       if (state.surroundings.fault() != null) {
         note(diverges(end - 1, state.surroundings.fault()));
-      } else if (!arrival.isClose()) {
-        note(diverges(end - 1, ELSEWHERE));
+      } else if (!state.matches(expected)) {
+        note(diverges(end - 1, "it now ends in another state"));
       }
       requireNoFault();
       var _ = ledger.check(comm, exchange);
       enclosure.reverse(tape.sweep().lanes());
-      if (!arrival.isConfirmed()) {
-        note(diverges(end - 1, ELSEWHERE));
-      }
       tape.borrow(enclosure.recording().bytes());
       tape.borrow(-enclosure.recording().bytes());
     }
@@ -363,7 +359,7 @@ final class Checkpoints {
   }
 
   private static String diverges(int step, String how) {
-    return "the loop diverges when it runs again up to step %d: %s; name all Java arrays that steps change as state, name as scratch only what they write before they read it, and leave all else that they read unchanged until the reverse sweep"
+    return "the loop diverges when it runs again up to step %d: %s; name all Java arrays that steps change as state, leave what they read unchanged until the reverse sweep, and use nothing that an earlier step left in scratch, such as old ghost cells"
         .formatted(step, how);
   }
 

@@ -3,6 +3,7 @@ package org.ampi4j;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.IdentityHashMap;
 import java.util.Iterator;
 import java.util.LinkedHashSet;
@@ -11,6 +12,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ampi4j.core.Recording;
 import org.ampi4j.core.Snapshot;
 import org.ampi4j.tape.wire.Block;
@@ -135,23 +137,32 @@ final class LoopState {
   }
 
   Snapshot save(int step) {
-    return new Snapshot(step, blocks());
+    return save(step, carried);
   }
 
-  private List<Block> blocks() {
+  /** A snapshot with the scratch arrays too, which is only for comparing. */
+  Snapshot saveAll(int step) {
+    return save(step, changing());
+  }
+
+  private List<Capture> changing() {
+    return Stream.concat(carried.stream(), scratch.stream()).toList();
+  }
+
+  private Snapshot save(int step, Collection<Capture> captures) {
     List<Block> blocks = new ArrayList<>();
     for (Passive array : passive) {
       blocks.add(pool.take(array.memory.byteSize()));
       blocks.getLast().memory().copyFrom(array.memory);
     }
-    for (Capture capture : carried) {
+    for (Capture capture : captures) {
       Capture.Numbers numbers = capture.current().retain();
       blocks.add(numbers.values());
       if (evaluation.tangents > 0) {
         blocks.add(Capture.tangentsOrZeros(numbers, evaluation.tangents, pool));
       }
     }
-    return blocks;
+    return new Snapshot(step, blocks);
   }
 
   void restore(Snapshot snapshot) {
@@ -170,48 +181,32 @@ final class LoopState {
     scratch.forEach(capture -> capture.set(null));
   }
 
-  /**
-   * As {@link #save}, with the values of the scratch arrays, which the program may go on to use.
-   */
-  Snapshot saveLast(int step) {
-    List<Block> blocks = blocks();
-    scratch.forEach(capture -> blocks.add(capture.current().values().retain()));
-    return new Snapshot(step, blocks);
-  }
-
-  /** Holds the present numbers against a snapshot with all its parts, or against the last one. */
-  Arrival arriveAt(Snapshot expected, boolean last) {
-    Snapshot now = last ? saveLast(expected.step()) : save(expected.step());
-    List<Block> ourBlocks = now.read(pool);
-    List<Block> theirBlocks = expected.read(pool);
-    Arrival arrival = new Arrival(scratch);
-    arrival.require(ourBlocks.size() == theirBlocks.size());
-    if (arrival.isClose()) {
-      Iterator<Block> ours = ourBlocks.iterator();
-      Iterator<Block> theirs = theirBlocks.iterator();
-      for (Passive array : passive) {
-        arrival.comparePassive(ours.next().memory(), theirs.next().memory(), array.doubles);
-      }
-      for (Capture capture : carried) {
-        arrival.compare(capture, /* tangents= */ false, ours.next(), theirs.next());
-        if (evaluation.tangents > 0) {
-          arrival.compare(capture, /* tangents= */ true, ours.next(), theirs.next());
-        }
-      }
-      for (Capture capture : last ? scratch : Set.<Capture>of()) {
-        arrival.compare(capture, /* tangents= */ false, ours.next(), theirs.next());
+  /** Whether the numbers are those of {@link #saveAll}, as an {@link Arrival} judges them. */
+  boolean matches(Snapshot expected) {
+    Snapshot now = saveAll(expected.step());
+    List<Block> ours = now.read(pool);
+    List<Block> theirs = expected.read(pool);
+    boolean same = ours.size() == theirs.size();
+    List<Capture> arrays = changing();
+    int planes = evaluation.tangents > 0 ? 2 : 1;
+    for (int k = 0; k < ours.size() && same; k++) {
+      Arrival arrival = new Arrival(ours.get(k), theirs.get(k));
+      int part = k - passive.size();
+      if (part < 0) {
+        same = passive.get(k).doubles ? arrival.isClose() : arrival.isExact();
+      } else {
+        same = arrival.isClose(arrays.get(part / planes), part % planes == 1, scratch);
       }
     }
-    ourBlocks.forEach(Block::release);
-    theirBlocks.forEach(Block::release);
+    ours.forEach(Block::release);
+    theirs.forEach(Block::release);
     now.release();
-    return arrival;
+    return same;
   }
 
   /** Gives the program's arrays what the steps have left. */
   void commit() {
-    carried.forEach(capture -> capture.commit(evaluation, pool));
-    scratch.forEach(capture -> capture.commit(evaluation, pool));
+    changing().forEach(capture -> capture.commit(evaluation, pool));
   }
 
   /** After the loop is on the tape: fills the arrays of Real, and gives the sum of the terms. */

@@ -134,8 +134,9 @@ public final class TimeLoop {
 
   /**
    * Leaves arrays out of the snapshots. A step must write their cells before it reads them, except
-   * for cells that always hold what they held before the loop. Snapshots take or leave whole
-   * arrays, so a view of a part of one makes that array {@link #state(Object) state}.
+   * for cells that always hold what they held before the loop. After the loop, only such cells and
+   * what the last step wrote may be used. Snapshots take or leave whole arrays, so a view of a part
+   * of one makes that array {@link #state(Object) state}.
    */
   public TimeLoop scratch(RealArray... work) {
     for (RealArray array : work) {
@@ -146,8 +147,8 @@ public final class TimeLoop {
 
   /**
    * Sets the budget to so many snapshots in memory, at least 1. Beside them, the loop holds two
-   * more copies of the state, two of the scratch, the other arrays that steps use, and the tape of
-   * one step. Where snapshots are free, their room takes the tapes of further steps.
+   * more copies of the state and the scratch, the other arrays that steps use, and the tape of one
+   * step. Where snapshots are free, their room takes the tapes of further steps.
    */
   public TimeLoop snapshots(int count) {
     if (count < 1) {

@@ -208,7 +208,7 @@ class TimeLoopFaultsTest {
   @OnBothTransports
   void theOnlyStateNamedAsScratch() {
     assertRefused(
-        "name as scratch only",
+        "left in scratch",
         (comm, x) ->
             TimeLoop.of(comm).scratch(x).snapshots(4).forEach(9, _ -> x.set(0, x.get(0).sin())));
   }

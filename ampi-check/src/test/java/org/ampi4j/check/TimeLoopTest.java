@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import org.ampi4j.Comm;
-import org.ampi4j.Decomposition;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Gradient;
 import org.ampi4j.Kernel;
@@ -187,37 +186,6 @@ class TimeLoopTest {
           return comm.sum(u);
         };
     Ranks.runOnce(2, comm -> Example.checkByDifferences(comm, inputs(comm, 2), f));
-  }
-
-  /** The objective takes in stale ghost cells, and scratch that only an early step has written. */
-  @ParameterizedTest
-  @CsvSource({"1, 1", "5, 1", "5, 2", "8, 3", "9, 20"})
-  void whatIsLeftInScratchMayBeUsedAfterTheLoop(int steps, int snapshots) {
-    Objective f =
-        (comm, x) -> {
-          var rod = Decomposition.rows(comm, 1, 6);
-          RealArray u = rod.zeros();
-          RealArray next = rod.zeros();
-          RealArray early = RealArray.zeros(1);
-          u.block(rod.interior()).copyFrom(x);
-          TimeLoop.of(comm)
-              .scratch(next, early)
-              .snapshots(snapshots)
-              .forEach(
-                  steps,
-                  step -> {
-                    rod.exchange(u);
-                    Kernel.forEach(
-                        rod.interior(),
-                        i -> next.put(i, Math.sin(u.at(i - 1) + 0.5 * u.at(i + 1))));
-                    u.swap(next);
-                    if (step == 1) {
-                      early.set(0, u.get(1));
-                    }
-                  });
-          return comm.dot(u, u).add(comm.dot(u, next)).add(comm.dot(early, early));
-        };
-    Ranks.runOnce(2, comm -> Example.checkByDifferences(comm, inputs(comm, 3), f));
   }
 
   @Test

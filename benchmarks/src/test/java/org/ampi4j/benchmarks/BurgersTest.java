@@ -62,8 +62,9 @@ class BurgersTest {
   void checkpointsGiveTheSameValuesInTheMemoryOfTheirSnapshots() {
     JsonObject report = Once.onThreads(2, "burgers-long", "--steps", "32", "--snapshots", "4");
     assertValues(report, 111995.846346664, 665.723057164697);
-    // A state has 5.8 MB. Beside the snapshots there are two more, the scratch, and a step's tape.
-    assertThat(report.get("tapeBytes").getAsLong()).isBetween(23_000_000L, 47_000_000L);
+    // A state has 5.8 MB, as has the scratch. Beside the snapshots, there are two more of each, the
+    // scratch as it was found, and a step's tape.
+    assertThat(report.get("tapeBytes").getAsLong()).isBetween(23_000_000L, 59_000_000L);
   }
 
   private static void assertValues(JsonObject report, double objective, double norm) {
