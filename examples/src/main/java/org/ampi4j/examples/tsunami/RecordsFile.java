@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;
@@ -37,9 +38,12 @@ final class RecordsFile {
   private static final Pattern TOTAL = Pattern.compile("(?i)(grand )?totals?:?");
   private static final Pattern DIGIT = Pattern.compile("\\d");
 
+  /** The sign is often typed as º, or saved in another encoding. */
+  private static final String DEGREES = "deg|degrees?|o|\uFFFD";
+
   private enum Column {
-    LONGITUDE("longitude|long|lon|lng", "deg|degrees?|east|e"),
-    LATITUDE("latitude|lat", "deg|degrees?|north|n"),
+    LONGITUDE("longitude|long|lon|lng", DEGREES + "|east|e"),
+    LATITUDE("latitude|lat", DEGREES + "|north|n"),
     TIME("time|t", "s|secs?|seconds?|mins?|minutes?|h|hours?"),
     HEIGHT(
         "(?:(?:wave|water|sea|surface) )*(?:height|level|elevation)|eta",
@@ -152,8 +156,13 @@ final class RecordsFile {
     return places;
   }
 
+  /** Keeps all that could be a unit, in any script; U+FFFD stands for text that is not UTF-8. */
   private static String words(String heading) {
-    return heading.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", " ").strip();
+    return Normalizer.normalize(heading, Normalizer.Form.NFKC)
+        .toLowerCase(Locale.ROOT)
+        .replace("\uFFFD", " \uFFFD ")
+        .replaceAll("[^\\p{L}\\p{N}%′\uFFFD]+", " ")
+        .strip();
   }
 
   private static String unitWords(Column column, String heading) {

@@ -40,6 +40,7 @@ class RecordsFileTest {
         "sep=;\nTsunami; \"March\" 2011\n;;;\nlon;lat;t;eta;;\n146;38.5;60;−0.25;;\n;;;\n142.25;36;1 200;1.5;;\n",
         "\"Gauges\" of 11 March\n" + HEADER + "146,38.5,60,-0.25\n142.25,36,1200,1.5",
         "Station\tTime (min)\tLat (°N)\tLon (°E)\tWater level (cm)\rA\t1\t38.5\t146\t-25\rB\t20\t36\t142.25\t150\r",
+        "lon (\uFFFDE),lat º,time（ｓ）,height（ｃｍ）\n146,38.5,60,-25\n142.25,36,1200,150",
         "name, lon, lat, time_s, height_m\n\"A, north\", 146, 38.5, 6E1, -.25\nB, 142.25, 36, \"1,200\", +1.50\n",
         HEADER
             + "146,\"38,5\",60,\"-0,25\"\n146,\"38,5\",70,\n146,\"38,5\",80,#N/A\n\n"
@@ -72,6 +73,9 @@ class RecordsFileTest {
         Arguments.of(HEADER + "38,146,0,1\n", "no longitude and latitude"),
         Arguments.of(HEADER + "146,38,0,\"1\n", "cannot read"),
         Arguments.of("lon,lat,time,height (ft)\n146,38,0,1\n", "'height (ft)' has an unknown unit"),
+        Arguments.of("lon,lat,time (分),height\n146,38,0,1\n", "'time (分)' has an unknown unit"),
+        Arguments.of("lon,lat,time,height (µm)\n146,38,0,1\n", "unknown unit"),
+        Arguments.of("lon,lat,time (\uFFFDs),height\n146,38,0,1\n", "unknown unit"),
         Arguments.of("lon W,lat,time,height\n146,38,0,1\n", "'lon W' has an unknown unit"),
         Arguments.of(
             "lon,lat,time,height,elevation\n146,38,0,1,2\n", "both 'height' and 'elevation'"));
