@@ -69,8 +69,13 @@ final class Enclosure implements AutoCloseable {
     return Objects.requireNonNull(evaluation.recording);
   }
 
+  /** Whether it runs steps of a checkpointed loop, and no operator. */
+  boolean isStep() {
+    return surroundings.linked != null;
+  }
+
   private boolean isLinked() {
-    return surroundings.linked != null && evaluation.hasDerivatives();
+    return isStep() && evaluation.hasDerivatives();
   }
 
   /** Covers an older storage. */

@@ -103,37 +103,26 @@ abstract class ImplicitSolve {
               image[0] = evaluation == null ? found : maps.matrix().apply(found);
               return found;
             });
-    if (evaluation == null) {
-      evenOutWorkSpace(frozen, solution);
-      x.copyFrom(solution);
-    } else {
-      comm.state.tidily(
-          () -> {
-            RealArray result = differentiated(evaluation, frozen, solution, image[0]);
-            if (evaluation.tangents > 0) {
-              evenOutWorkSpace(frozen, solution);
-            }
-            x.copyFrom(result);
-          });
+    if (evaluation != null) {
+      comm.state.tidily(() -> x.copyFrom(differentiated(evaluation, frozen, solution, image[0])));
+      return iteration.count();
     }
+    if (comm.state.evaluation != null && !comm.state.isPaused()) {
+      // What the operator writes to older arrays must not depend on whether there are derivatives.
+      var _ = frozen.values(operator).apply(solution);
+    }
+    x.copyFrom(solution);
     return iteration.count();
-  }
-
-  /**
-   * A step that runs again must leave the same numbers in the operator's work space, recorded or
-   * not. These are the values at the solution, with no tangents.
-   */
-  private void evenOutWorkSpace(Frozen frozen, double[] solution) {
-    if (comm.state.enclosure != null) {
-      var _ = Tape.paused(() -> frozen.values(operator).apply(solution));
-    }
   }
 
   private RealArray differentiated(
       Evaluation evaluation, Frozen frozen, double[] solution, double[] image) {
     Step step = new Step(frozen, solution, evaluation.recording);
     RealArray x = frozen.array(solution);
-    int order = evaluation.tangents > 0 && evaluation.recording != null ? 2 : 1;
+    // A step that runs again unrecorded must arrive at the same tangents.
+    Enclosure around = comm.state.enclosure;
+    boolean recorded = evaluation.recording != null || (around != null && around.isStep());
+    int order = evaluation.tangents > 0 && recorded ? 2 : 1;
     for (int round = 0; round < order; round++) {
       RealArray y = frozen.zeros();
       operator.apply(x.copy(), y);

@@ -78,6 +78,16 @@ public final class LinearSolve {
     if (b.length() != x.length()) {
       throw check.bad("b has %d cells, but x has %d".formatted(b.length(), x.length()));
     }
+    // The operator may use b's cells as work space, and runs before the residual is formed.
+    int[] iterations = new int[1];
+    comm.state.tidily(
+        () ->
+            iterations[0] =
+                system(a, comm.state.differentiating() == null ? b : b.copy()).solve(x));
+    return iterations[0];
+  }
+
+  private ImplicitSolve system(Operator a, RealArray b) {
     return new ImplicitSolve(comm, NAME, limits, a, preconditioner) {
       @Override
       double[] solution(Iteration iteration, Maps maps, double[] start) {
@@ -93,6 +103,6 @@ public final class LinearSolve {
       Sides residual(RealArray at, RealArray image) {
         return new Sides(b, image);
       }
-    }.solve(x);
+    };
   }
 }

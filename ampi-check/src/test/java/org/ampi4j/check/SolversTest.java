@@ -206,6 +206,49 @@ class SolversTest {
   }
 
   @Test
+  void theRightHandSideMayBeTheOperatorsWorkSpace() {
+    Example.check(
+        Example.rows(Example.row(3)),
+        1.5,
+        Example.rows(Example.row(0.5)),
+        (comm, b) -> {
+          RealArray u = RealArray.zeros(1);
+          Operator twice =
+              (v, y) -> {
+                b.copyFrom(v);
+                y.set(0, b.get(0).multiply(2));
+              };
+          LinearSolve.conjugateGradients(comm).solve(twice, b, u);
+          return u.get(0);
+        });
+  }
+
+  @Test
+  void aCoefficientThatTheOperatorFetchesKeepsItsDerivativesInALoop() {
+    Objective f =
+        (comm, x) -> {
+          RealArray u = x.copy();
+          RealArray theirs = RealArray.zeros(1);
+          int other = 1 - comm.rank();
+          Operator a =
+              (v, y) -> {
+                comm.sendRecv(x, other, 0, theirs, other, 0);
+                y.set(0, v.get(0).multiply(theirs.get(0).sin().add(2)));
+              };
+          TimeLoop.of(comm)
+              .snapshots(1)
+              .forEach(
+                  3,
+                  _ -> {
+                    LinearSolve.gmres(comm, 2).tolerance(1e-13).solve(a, u, u);
+                    u.set(0, u.get(0).add(theirs.get(0).pow(2)));
+                  });
+          return comm.dot(u, u);
+        };
+    Ranks.runOnce(2, comm -> Example.checkByDifferences(comm, inputs(comm, 1), f));
+  }
+
+  @Test
   void theTapeDoesNotGrowWithTheIterations() {
     Ranks.runOnce(
         2,
