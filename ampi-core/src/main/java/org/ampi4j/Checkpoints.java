@@ -181,6 +181,7 @@ final class Checkpoints {
         () -> state.step(step, () -> admits(step) ? steps.term.apply(step) : Real.ZERO))) {
       note("step %d probes a message that it does not receive".formatted(step));
     }
+    enclosure.evaluation.requireKeptConstant();
     noteOpenRequest("end of step " + step, exchange);
     stepBytes = Math.max(stepBytes, enclosure.recording().bytes());
     tape.borrow(stepBytes);

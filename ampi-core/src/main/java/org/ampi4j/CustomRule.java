@@ -8,7 +8,8 @@ package org.ampi4j;
  * send passive messages: each is called on every rank that applies the rule, once for each lane,
  * even with zeros. Ranks that communicate in it must apply it as they would make a collective call.
  *
- * <p>All that the output depends on must be in the input, or it has no derivative.
+ * <p>All that the output depends on must be in the input, or it has no derivative. So must all that
+ * changes, such as the time of a step: {@link #adjoint} runs later, and would see another value.
  */
 public interface CustomRule {
   /** This rank's part of the output. */

@@ -2,7 +2,9 @@ package org.ampi4j;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
 
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Objects;
 import java.util.SequencedSet;
 import java.util.Set;
@@ -33,6 +35,9 @@ final class Evaluation {
 
   /** The serial from which on arrays end before the program's own evaluation does. */
   long firstTemporary = Long.MAX_VALUE;
+
+  /** Those of them that were kept, while the work that made them goes on. */
+  private final List<Storage> kept = new ArrayList<>();
 
   private int pauses;
   private boolean ended;
@@ -181,6 +186,23 @@ final class Evaluation {
     made.remove(storage);
   }
 
+  void keep(Storage storage) {
+    if (made.remove(storage) && storage.serial >= firstTemporary) {
+      kept.add(storage);
+    }
+  }
+
+  /** At the end of a step, or of a call of an operator. */
+  void requireKeptConstant() {
+    if (kept.stream().anyMatch(Storage::hasDerivatives)) {
+      kept.clear();
+      throw new IllegalStateException(
+          "keep: derivatives cannot leave a step of a TimeLoop, or an Operator, in an array that is made there;"
+              + " write to an older array, or keep the values alone, as in Tape.paused(u::copy).keep()");
+    }
+    kept.removeIf(storage -> storage.serial < firstTemporary);
+  }
+
   /** Runs work, and then frees the arrays that it made. */
   void tidily(Runnable work) {
     long first = owner.storages;
@@ -190,6 +212,9 @@ final class Evaluation {
       work.run();
     } finally {
       firstTemporary = outer;
+    }
+    if (!kept.isEmpty()) {
+      requireKeptConstant();
     }
     while (!made.isEmpty() && made.getLast().serial >= first) {
       made.removeLast().expire(this);

@@ -326,10 +326,9 @@ public final class RealArray {
   }
 
   /**
-   * Lets the array, with all its views, outlive the evaluation, as a constant. Returns it.
-   *
-   * @throws IllegalStateException if it has derivatives, and is made in a step of a {@link
-   *     TimeLoop} or by an {@link Operator}, since the rest of the evaluation would miss them
+   * Lets the array, with all its views, outlive the evaluation, as a constant. Returns it. If it is
+   * made in a step of a {@link TimeLoop} or by an {@link Operator}, and has derivatives when that
+   * ends, an {@link IllegalStateException} says that the rest of the evaluation would miss them.
    */
   public RealArray keep() {
     storage.keep();

@@ -66,17 +66,14 @@ final class Storage {
   }
 
   void keep() {
-    Contents current = contents();
-    Evaluation evaluation = owner.evaluation;
-    if (evaluation == null) {
-      return;
+    var _ = contents();
+    if (owner.evaluation != null) {
+      owner.evaluation.keep(this);
     }
-    if (current.isActive() && serial >= evaluation.firstTemporary) {
-      throw new IllegalStateException(
-          "keep: derivatives cannot leave a step of a TimeLoop, or an Operator, in an array that is made there;"
-              + " write to an older array, or keep the values alone, as in Tape.paused(u::copy).keep()");
-    }
-    evaluation.disown(this);
+  }
+
+  boolean hasDerivatives() {
+    return contents != null && contents.isActive();
   }
 
   void release() {

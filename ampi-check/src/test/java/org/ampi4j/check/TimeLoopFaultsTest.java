@@ -213,12 +213,14 @@ class TimeLoopFaultsTest {
             TimeLoop.of(comm).scratch(x).snapshots(4).forEach(9, _ -> x.set(0, x.get(0).sin())));
   }
 
-  @Test
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
   @OnBothTransports
-  void anArrayWithDerivativesCannotBeKeptFromAStepInAnyMode() {
+  void anArrayWithDerivativesCannotBeKeptFromAStepInAnyMode(boolean writtenLater) {
     Objective f =
         (comm, x) -> {
-          TimeLoop.of(comm).forEach(2, _ -> x.copy().keep());
+          TimeLoop.of(comm)
+              .forEach(2, _ -> (writtenLater ? RealArray.zeros(2) : x.copy()).keep().copyFrom(x));
           return comm.sum(x);
         };
     Ranks.runOnce(
