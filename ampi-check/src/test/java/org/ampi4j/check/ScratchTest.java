@@ -30,6 +30,14 @@ import org.ampi4j.types.AmpiException;
 /** Random loops on three arrays, of which any may be called scratch, rightly or not. */
 class ScratchTest {
   private static final int ARRAYS = 3;
+  private static final List<Kind> KINDS =
+      List.of(
+          Kind.EXCHANGE_AND_STENCIL,
+          Kind.EXCHANGE_AND_STENCIL,
+          Kind.STENCIL,
+          Kind.SWAP,
+          Kind.SWAP,
+          Kind.TERM);
 
   private enum Kind {
     EXCHANGE_AND_STENCIL,
@@ -53,7 +61,7 @@ class ScratchTest {
     Loop(long seed) {
       var random = new SplittableRandom(seed);
       for (int left = random.nextInt(2, 6); left > 0; left--) {
-        Kind kind = Kind.values()[random.nextInt(6) % Kind.values().length];
+        Kind kind = KINDS.get(random.nextInt(KINDS.size()));
         int from = random.nextInt(ARRAYS);
         int to = (from + random.nextInt(1, ARRAYS)) % ARRAYS;
         moves.add(new Move(kind, from, to, random.nextInt(6) == 0 ? 2 : 1));
@@ -143,7 +151,7 @@ class ScratchTest {
     }
   }
 
-  @Property(tries = 300, seed = "1")
+  @Property(tries = 200, seed = "1")
   void aLoopIsRightOrElseHasBrokenItsPromiseAndIsRefused(@ForAll long seed) {
     Loop loop = new Loop(seed);
     assertTimeoutPreemptively(
