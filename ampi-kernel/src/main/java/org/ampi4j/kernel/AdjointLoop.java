@@ -3,6 +3,7 @@ package org.ampi4j.kernel;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,7 +20,11 @@ final class AdjointLoop {
    * An adjoint that is {@code value} where {@code taken} holds and 0 elsewhere. The condition
    * travels beside the value, so that the partials of an untaken arm never reach a sum.
    */
-  private record Share(Node taken, Node value) {}
+  private record Share(Node taken, Node value) {
+    int depth() {
+      return Math.max(taken.depth, value.depth);
+    }
+  }
 
   private final Graph graph;
   private final Rules rules;
@@ -29,7 +34,7 @@ final class AdjointLoop {
   private final boolean secondOrder;
 
   /** The adjoints collected so far in the block that is being reversed. */
-  private Map<Node, Share> shares = new LinkedHashMap<>();
+  private Map<Node, List<Share>> shares = new LinkedHashMap<>();
 
   /**
    * @param entangled the arrays whose adjoint may change while the loop reads it
@@ -164,7 +169,7 @@ final class AdjointLoop {
     if (store.op == Op.PUT) {
       out.add(graph.store(values.target, Op.PUT, slot, taken, graph.zero, indices));
     }
-    return graph.value(Op.CLIP, TypeKind.DOUBLE, null, List.of(adjoint));
+    return graph.clip(adjoint, 0);
   }
 
   private void pass(Node node, Share share, Copy values) {
@@ -193,7 +198,17 @@ final class AdjointLoop {
       give(node, graph.logic.and(taken, condition), value.input(first ? 1 : 2));
       return;
     }
-    shares.merge(node, new Share(taken, value), this::sum);
+    shares.computeIfAbsent(node, _ -> new ArrayList<>()).add(new Share(taken, value));
+  }
+
+  /**
+   * The simplest terms come first: they are ready sooner, and other sums may start with them too.
+   */
+  private Share sum(List<Share> terms) {
+    return terms.stream()
+        .sorted(Comparator.comparingInt(Share::depth))
+        .reduce(this::sum)
+        .orElseThrow();
   }
 
   private Share sum(Share a, Share b) {
@@ -227,8 +242,8 @@ final class AdjointLoop {
   }
 
   private Share take(Node node) {
-    Share share = shares.remove(node);
-    return share == null ? new Share(graph.never, graph.zero) : share;
+    List<Share> terms = shares.remove(node);
+    return terms == null ? new Share(graph.never, graph.zero) : sum(terms);
   }
 
   /** Runs the trips backwards, with the variables that each trip started from. */
@@ -244,7 +259,7 @@ final class AdjointLoop {
         variables.put(carried, carry(reverse, take(graph.last(statement, carried))));
       }
     }
-    Map<Node, Share> outer = shares;
+    Map<Node, List<Share>> outer = shares;
     shares = new LinkedHashMap<>();
     variables.forEach((carried, share) -> give(loop.next(carried), share.taken, share.value));
     block(schedule.block(loop), inner, reverse.body);
@@ -257,7 +272,8 @@ final class AdjointLoop {
         });
     // What is left belongs to values from outside the loop, and is summed over the trips.
     shares.forEach(
-        (invariant, share) -> {
+        (invariant, terms) -> {
+          Share share = sum(terms);
           Share total = carry(reverse, new Share(graph.never, graph.zero));
           Node value = graph.apply("dadd", total.value, plain(share));
           advance(reverse, total, new Share(graph.logic.or(total.taken, share.taken), value));

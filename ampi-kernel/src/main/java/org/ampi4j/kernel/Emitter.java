@@ -38,6 +38,9 @@ final class Emitter {
   private static final long ADDRESS_MASK = (1L << 62) - 1;
   private static final int POSITION_MASK = (1 << 20) - 1;
 
+  /** How far before a base its local points, so that no offset is negative. */
+  private static final long BEFORE = (long) Lane.MARGIN * Double.BYTES;
+
   final CodeBuilder code;
   final List<Fault> faults;
 
@@ -114,17 +117,10 @@ final class Emitter {
   void prepare(Lane lane) {
     if (!bases.containsKey(lane.base())) {
       code.aload(PIECE_SLOT).getfield(PIECE, "bases", CD_long.arrayType());
-      code.loadConstant(lane.base()).laload();
+      code.loadConstant(lane.base()).laload().loadConstant(BEFORE).lsub();
       maskAddress();
       bases.put(lane.base(), store(TypeKind.LONG));
     }
-  }
-
-  /** Places a lane so that the piece's iterations end at an address. */
-  void prepareEndingAt(Lane lane, long address) {
-    code.loadConstant(address).iload(LENGTH_SLOT).i2l().iconst_3().lshl().lsub();
-    maskAddress();
-    bases.put(lane.base(), store(TypeKind.LONG));
   }
 
   void maskAddress() {
@@ -134,9 +130,7 @@ final class Emitter {
   /** Pushes the address of the iteration's cell of a lane. */
   void address(Lane lane) {
     code.lload(Objects.requireNonNull(bases.get(lane.base()))).iload(position).i2l().ladd();
-    if (lane.offset() != 0) {
-      code.loadConstant(lane.bytes()).ladd();
-    }
+    code.loadConstant(BEFORE + lane.bytes()).ladd();
   }
 
   /** Pushes the iteration's innermost index. */
@@ -153,12 +147,12 @@ final class Emitter {
 
   /**
    * Writes the loop and the return. It takes {@code width} iterations at a time, and goes on for at
-   * least {@code overhang} past the piece's end.
+   * least {@code extra} more than the piece has.
    */
-  void loop(int width, int overhang, Runnable iteration) {
-    code.iload(LENGTH_SLOT).loadConstant(overhang).iadd().iconst_3().ishl();
+  void loop(int width, int extra, Runnable iteration) {
+    code.iload(LENGTH_SLOT).loadConstant(extra).iadd().iconst_3().ishl();
     int end = store(TypeKind.INT);
-    code.iconst_0().istore(position);
+    field("start").iconst_3().ishl().loadConstant(POSITION_MASK).iand().istore(position);
     Label top = code.newBoundLabel();
     iteration.run();
     code.iload(position)
@@ -169,12 +163,37 @@ final class Emitter {
     code.dup().istore(position).iload(end).if_icmplt(top).return_();
   }
 
-  /** Writes code that only a vector runs which reaches past the end of the piece. */
-  void ifPastEnd(int width, Runnable block) {
+  /**
+   * Writes code that only the vectors run which are among the first iterations, or past the end.
+   */
+  void ifAtEdge(int width, int first, Runnable block) {
     Label within = code.newLabel();
-    code.iload(position).iload(LENGTH_SLOT).loadConstant(width).isub().iconst_3().ishl();
+    code.iload(position)
+        .loadConstant(first * Double.BYTES)
+        .isub()
+        .loadConstant(POSITION_MASK)
+        .iand();
+    code.iload(LENGTH_SLOT).loadConstant(width + first).isub().iconst_3().ishl();
     code.if_icmple(within);
     block.run();
     code.labelBinding(within);
+  }
+
+  /** Pops a number of lanes, and ends the stage here if it exceeds {@link Piece#tolerance}. */
+  void stopIfTooMany() {
+    field("tolerance")
+        .ifThen(
+            Opcode.IF_ICMPGT,
+            stop ->
+                stop.aload(PIECE_SLOT)
+                    .iload(position)
+                    .iconst_3()
+                    .iushr()
+                    .putfield(PIECE, "stop", CD_int)
+                    .return_());
+  }
+
+  private CodeBuilder field(String name) {
+    return code.aload(PIECE_SLOT).getfield(PIECE, name, CD_int);
   }
 }

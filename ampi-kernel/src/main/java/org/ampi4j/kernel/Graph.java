@@ -57,6 +57,10 @@ final class Graph {
     return value(Op.LOAD, TypeKind.DOUBLE, slot, indices);
   }
 
+  Node clip(Node adjoint, int shift) {
+    return value(Op.CLIP, TypeKind.DOUBLE, shift, List.of(adjoint));
+  }
+
   Node value(Op op, TypeKind type, @Nullable Object detail, List<Node> inputs) {
     List<Node> copy = List.copyOf(inputs);
     List<@Nullable Object> key = Arrays.asList(op, detail, copy);

@@ -30,6 +30,8 @@ final class Interpreter extends Stage {
     INSIDE,
     PREVIOUS,
     CLIP,
+    /** Stops if register y holds a NaN finite; see {@link Speculation}. */
+    CHECK,
     COMPUTE
   }
 
@@ -44,23 +46,29 @@ final class Interpreter extends Stage {
   private final List<Lane> additions = new ArrayList<>();
   private final Map<Node, Integer> registers = new HashMap<>();
   private final Deque<Integer> free = new ArrayDeque<>();
+  private List<Node> unchecked;
   private int size;
   private int carries;
 
-  Interpreter(Section section, Lanes lanes) {
+  Interpreter(Section section, Lanes lanes, boolean guarded) {
     this.lanes = lanes;
     Map<Node, Node> lastUser = new HashMap<>();
     for (Node node : section.nodes) {
       section.operands(node, lanes).forEach(input -> lastUser.put(input, node));
     }
+    unchecked = guarded ? List.of() : Speculation.witnesses(section);
+    unchecked.forEach(lastUser::remove);
     for (Node node : section.nodes) {
       Lane source = section.imports.getOrDefault(node, lanes.of(node));
       if (node.isStore()) {
+        check();
         store(node, Objects.requireNonNull(source));
       } else {
         int y = allocate();
         registers.put(node, y);
-        if (source == null) {
+        if (!guarded && section.guards(node)) {
+          apply(Objects.requireNonNull(Lanewise.of(node)).unguarded(), y, node);
+        } else if (source == null) {
           compute(node, y);
         } else {
           move(Kind.LOAD, y, source);
@@ -76,6 +84,12 @@ final class Interpreter extends Stage {
         }
       }
     }
+    check();
+  }
+
+  private void check() {
+    unchecked.forEach(result -> special(Kind.CHECK, register(result), 0, 0, 0));
+    unchecked = List.of();
   }
 
   private int allocate() {
@@ -104,23 +118,28 @@ final class Interpreter extends Stage {
     } else if (!node.varying) {
       special(Kind.UNIFORM, y, 0, lanes.uniforms.indexOf(node), 0);
     } else if (node.op == Op.INSIDE) {
-      special(Kind.INSIDE, y, 0, 0, 0);
+      special(Kind.INSIDE, y, 0, node.number(), 0);
     } else if (node.op == Op.CLIP) {
-      special(Kind.CLIP, y, register(node.input(0)), 0, 0);
+      special(Kind.CLIP, y, register(node.input(0)), node.number(), 0);
     } else if (node.op == Op.PREVIOUS) {
       special(Kind.PREVIOUS, y, register(node.input(0)), carries++, 0);
     } else {
-      int b = register(node.input(Math.min(1, node.inputs.size() - 1)));
-      Lanewise operation = Objects.requireNonNull(Lanewise.of(node));
-      apply(operation, y, register(node.input(0)), b, register(node.inputs.getLast()));
+      apply(Objects.requireNonNull(Lanewise.of(node)), y, node);
     }
+  }
+
+  private void apply(Lanewise operation, int y, Node node) {
+    int b = register(node.input(Math.min(1, node.inputs.size() - 1)));
+    apply(operation, y, register(node.input(0)), b, register(node.inputs.getLast()));
   }
 
   private void store(Node store, Lane lane) {
     int taken = register(store.input(0));
     int value = register(store.input(1));
     if (store.op == Op.PUT && store.input(0).op == Op.INSIDE) {
-      move(Kind.STORE_INSIDE, value, lane);
+      code.add(
+          new Instruction(
+              Kind.STORE_INSIDE, value, 0, store.input(0).number(), 0, Lanewise.ADD, lane, 0));
       return;
     }
     int cells = allocate();
@@ -147,9 +166,13 @@ final class Interpreter extends Stage {
     Arrays.fill(carried, -0.0);
     // As far as vectors go, since the next stage may be compiled, and reads what this one exports.
     int end = lanes.end(length);
-    for (int from = 0, chunk = chunk(piece); from < end; from += chunk) {
+    for (int from = piece.start, chunk = chunk(piece); from < end; from += chunk) {
+      int n = Math.min(chunk, end - from);
       for (int k = 0; k < code.size(); k++) {
-        execute(code.get(k), r, carried, piece, from, Math.min(chunk, end - from), length);
+        if (!execute(code.get(k), r, carried, piece, from - lanes.lead, n, length)) {
+          piece.stop = from;
+          return;
+        }
       }
     }
   }
@@ -169,24 +192,35 @@ final class Interpreter extends Stage {
     return (int) chunk;
   }
 
-  private static void execute(
+  /** Says whether the stage may go on. */
+  private static boolean execute(
       Instruction it, double[][] r, double[] carried, Piece piece, int from, int n, int length) {
     double[] y = r[it.y];
-    int inside = Math.max(0, Math.min(n, length - from));
+    // What is inside the piece, for the kinds that have a shift in b.
+    int first = Math.min(n, Math.max(0, -from - it.b));
+    int last = Math.max(first, Math.min(n, length - from - it.b));
     long address = it.lane.in(piece) + (long) from * Double.BYTES;
     switch (it.kind) {
       case CONSTANT -> Arrays.fill(y, 0, n, it.number);
       case UNIFORM -> Arrays.fill(y, 0, n, piece.uniforms[it.b]);
       case LOAD -> MemorySegment.copy(MEMORY, JAVA_DOUBLE_UNALIGNED, address, y, 0, n);
       case STORE -> MemorySegment.copy(y, 0, MEMORY, JAVA_DOUBLE_UNALIGNED, address, n);
-      case STORE_INSIDE -> MemorySegment.copy(y, 0, MEMORY, JAVA_DOUBLE_UNALIGNED, address, inside);
+      case STORE_INSIDE ->
+          MemorySegment.copy(
+              y,
+              first,
+              MEMORY,
+              JAVA_DOUBLE_UNALIGNED,
+              address + (long) first * Double.BYTES,
+              last - first);
       case INSIDE -> {
-        Arrays.fill(y, 0, n, 1);
-        Arrays.fill(y, inside, n, 0);
+        Arrays.fill(y, 0, n, 0);
+        Arrays.fill(y, first, last, 1);
       }
       case CLIP -> {
-        System.arraycopy(r[it.a], 0, y, 0, inside);
-        Arrays.fill(y, inside, n, 0);
+        System.arraycopy(r[it.a], 0, y, 0, n);
+        Arrays.fill(y, 0, first, 0);
+        Arrays.fill(y, last, n, 0);
       }
       case PREVIOUS -> {
         System.arraycopy(r[it.a], 0, y, 1, n - 1);
@@ -194,6 +228,19 @@ final class Interpreter extends Stage {
         carried[it.b] = r[it.a][n - 1];
       }
       case COMPUTE -> it.operation.apply(y, r[it.a], r[it.b], r[it.c], n);
+      case CHECK -> {
+        return !hasNaN(y, n);
+      }
     }
+    return true;
+  }
+
+  private static boolean hasNaN(double[] numbers, int n) {
+    for (int i = 0; i < n; i++) {
+      if (Double.isNaN(numbers[i])) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -8,13 +8,15 @@ record Lane(int base, int offset) {
   /** The base of the rows of scratch memory through which stages pass values. */
   static final int SCRATCH = 0;
 
-  /** Ones for the iterations of the piece, and zeros after them. Vector code finds it itself. */
-  static final Lane ONES = new Lane(-1, 0);
+  /** Ones for the iterations of the piece, and zeros around them. */
+  static final Lane ONES = new Lane(SCRATCH, 0);
 
   /** The most iterations in a piece. */
   static final int PIECE = 1024;
 
-  /** The most cells in a vector, and the furthest that a gather reaches past the end of a piece. */
+  /**
+   * The most cells in a vector, and the furthest that a gather reaches past the ends of a piece.
+   */
   static final int MARGIN = 8;
 
   /** The distance between scratch rows, which spreads them over the sets of a cache. */
@@ -24,6 +26,10 @@ record Lane(int base, int offset) {
 
   static Lane scratch(int row) {
     return new Lane(SCRATCH, row * ROW);
+  }
+
+  Lane shifted(int cells) {
+    return new Lane(base, offset + cells);
   }
 
   /** The address of its first cell. */

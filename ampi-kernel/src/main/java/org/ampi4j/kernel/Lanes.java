@@ -23,10 +23,14 @@ final class Lanes {
   /** What vectorial stages broadcast, in the order of {@link Piece#uniforms}. */
   final List<Node> uniforms = new ArrayList<>();
 
-  int scratchRows;
+  /** The first is {@link Lane#ONES}. */
+  int scratchRows = 1;
 
   /** How many iterations vectorial stages run past a piece's end, for the sake of gathers. */
   int overhang;
+
+  /** How many they run before its start. */
+  int lead;
 
   private final Trace trace;
   private final Addressing addressing;
@@ -106,10 +110,10 @@ final class Lanes {
     return Math.max((long) scratchRows * Lane.ROW, furthest) + Lane.ROW;
   }
 
-  /** How many iterations vectorial stages run on a piece: whole vectors, past the overhang. */
+  /** How many iterations vectorial stages run on a piece: whole vectors, with lead and overhang. */
   int end(int length) {
     int width = Math.max(1, Vectors.WIDTH);
-    return (length + overhang + width - 1) & -width;
+    return (lead + length + overhang + width - 1) & -width;
   }
 
   void broadcastIfUniform(Node node) {

@@ -11,20 +11,22 @@ import org.ampi4j.kernel.Node.Op;
 import org.ampi4j.kernel.Program.Reduction;
 
 /**
- * Turns a variant into a program. Vectors run past the end of a piece, so their stores are masked.
- * Additions that would collide within a vector are rearranged: those to one cell are summed from a
- * scratch row, and those to neighbours in a row are gathered.
+ * Turns a variant into a program. Additions that would collide within a vector are rearranged:
+ * those to one cell are summed from a scratch row, and those to neighbours in a row are gathered.
  */
 final class Lowering {
+  /** What moving a vector by a lane costs, with the register that carries its last lane on. */
+  private static final int SHIFT_COST = 6;
+
   private final Variant variant;
   private final Graph graph;
   private final Addressing addressing;
   private final Schedule schedule;
   private final Lanes lanes;
-  private final Node inside;
+  private final VectorStores stores;
   private final List<Reduction> reductions = new ArrayList<>();
 
-  /** What takes the place of a store; nothing, if another one's replacement includes it. */
+  /** What takes the place of a store in vector code. */
   private final Map<Node, List<Node>> replacements = new HashMap<>();
 
   Lowering(Variant variant, Addressing addressing) {
@@ -33,7 +35,7 @@ final class Lowering {
     this.addressing = addressing;
     this.schedule = new Schedule(variant.statements, this::isNeeded);
     this.lanes = new Lanes(variant.trace, addressing, schedule);
-    this.inside = graph.unique(null, Op.INSIDE, TypeKind.BOOLEAN, null, List.of());
+    this.stores = new VectorStores(graph, lanes);
   }
 
   private boolean isNeeded(Node statement) {
@@ -53,9 +55,7 @@ final class Lowering {
     if (isIndivisible()) {
       sections = List.of(new Section(schedule, schedule.block(null), false));
     } else if (vectorsPay()) {
-      sections =
-          new Partition(variant, lanes, new Schedule(vectorStatements(), this::isNeeded), true)
-              .sections();
+      sections = new Partition(variant, lanes, vectorSchedule(), true).sections();
     } else {
       sections = new Partition(variant, lanes, schedule, false).sections();
     }
@@ -63,7 +63,10 @@ final class Lowering {
     for (Section section : sections) {
       if (section.vectorial) {
         section.nodes.forEach(lanes::broadcastIfUniform);
-        stages.add(new TieredStage(section, lanes));
+        stages.add(
+            variant.sweep.isReverse() && Speculation.suits(section)
+                ? new Speculation(section, lanes)
+                : new TieredStage(section, lanes, true));
       } else {
         stages.add(ScalarEmitter.stage(section, lanes, inspects()));
       }
@@ -110,73 +113,52 @@ final class Lowering {
         && isDeferrable(node);
   }
 
-  private List<Node> vectorStatements() {
+  private Schedule vectorSchedule() {
     Map<List<Object>, List<Node>> rows = new LinkedHashMap<>();
     for (Node node : schedule.all()) {
       if (isReduction(node)) {
         reduce(node);
       } else if (node.isStore() && lanes.isVectorial(node)) {
-        replace(node, node.op, isTaken(node), node.input(1), laneOf(node));
+        Lane lane = Objects.requireNonNull(lanes.of(node));
+        replacements.put(
+            node, List.of(stores.store(node, node.op, stores.isTaken(node), node.input(1), lane)));
         if (node.op == Op.ADD && isDeferrable(node)) {
           rows.computeIfAbsent(lanes.row(node), _ -> new ArrayList<>()).add(node);
         }
       }
     }
-    rows.values().forEach(this::gather);
+    Gathers gathers = new Gathers(variant, lanes, stores, rows.values());
+    Gathers.Plan plan = gathers.handedOn();
+    Gathers.Plan rival = Vectors.PERMUTES_PAIRS ? null : gathers.recomputed(schedule);
+    if (rival != null && cost(rival) < cost(plan)) {
+      plan = rival;
+    }
+    lanes.lead = plan.lead();
+    lanes.overhang = plan.overhang();
+    return schedule(plan);
+  }
+
+  private Schedule schedule(Gathers.Plan plan) {
     List<Node> statements = new ArrayList<>();
     for (Node statement : variant.statements) {
-      statements.addAll(replacements.getOrDefault(statement, List.of(statement)));
+      List<Node> usual = replacements.getOrDefault(statement, List.of(statement));
+      statements.addAll(plan.replacements().getOrDefault(statement, usual));
     }
-    return statements;
+    return new Schedule(statements, this::isNeeded);
   }
 
-  private Node isTaken(Node store) {
-    Plane plane = store.slot().plane();
-    boolean clipped = store.op == Op.ADD && plane != Plane.VALUE && plane != Plane.TANGENT;
-    return clipped ? store.input(0) : graph.logic.and(store.input(0), inside);
-  }
-
-  private void replace(Node store, Op op, Node taken, Node value, Lane lane) {
-    Node replacement = graph.store(null, op, store.slot(), taken, value, List.of());
-    replacements.put(store, List.of(lanes.direct(replacement, lane)));
+  /** About how many instructions a vector takes. */
+  private int cost(Gathers.Plan plan) {
+    return schedule(plan).all().stream()
+        .filter(node -> node.varying && node.op != Op.CLIP)
+        .mapToInt(node -> node.op == Op.PREVIOUS ? SHIFT_COST : 1)
+        .sum();
   }
 
   private void reduce(Node addition) {
     Lane row = lanes.scratchRow();
     Node term = graph.select(addition.input(0), addition.input(1), graph.zero);
-    replace(addition, Op.PUT, graph.always, term, row);
+    replacements.put(addition, List.of(stores.store(addition, Op.PUT, graph.always, term, row)));
     reductions.add(new Reduction(row, lanes.base(addition, 0)));
-  }
-
-  /**
-   * Makes the additions to neighbours in a row one addition to the leftmost. What an iteration adds
-   * further right it hands on to the next, as in Horner's scheme. Adding -0.0 changes no number.
-   */
-  private void gather(List<Node> additions) {
-    var offsets = additions.stream().mapToInt(node -> laneOf(node).offset()).summaryStatistics();
-    int span = offsets.getMax() - offsets.getMin();
-    if (span == 0 || span > Lane.MARGIN) {
-      return;
-    }
-    Node nothing = graph.constant(-0.0);
-    Node sum = nothing;
-    for (int offset = offsets.getMax(); offset >= offsets.getMin(); offset--) {
-      if (!sum.is(nothing)) {
-        sum = graph.unique(null, Op.PREVIOUS, TypeKind.DOUBLE, null, List.of(sum));
-      }
-      for (Node addition : additions) {
-        if (laneOf(addition).offset() == offset) {
-          sum = graph.addIf(sum, addition.input(1), isTaken(addition));
-          replacements.put(addition, List.of());
-        }
-      }
-    }
-    Node last = additions.getLast();
-    replace(last, Op.ADD, graph.always, sum, new Lane(laneOf(last).base(), offsets.getMin()));
-    lanes.overhang = Math.max(lanes.overhang, span);
-  }
-
-  private Lane laneOf(Node node) {
-    return Objects.requireNonNull(lanes.of(node));
   }
 }

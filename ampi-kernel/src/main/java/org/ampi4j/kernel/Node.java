@@ -37,11 +37,13 @@ final class Node {
     FINAL,
     /** What a {@code KEEP} stored on some trip: (loop, trip). */
     KEPT,
-    /** In a vectorial stage: whether the iteration is a real one, not one past the piece's end. */
+    /** In a vectorial stage: whether the iteration, or one so many further on, is in the piece. */
     INSIDE,
     /** In a vectorial stage: the input's value one iteration earlier, and -0.0 in the first. */
     PREVIOUS,
-    /** The input, but 0 past the piece's end. All that an adjoint adds there is then 0 too. */
+    /**
+     * The input where {@code INSIDE} holds, and 0 elsewhere, as then is all that an adjoint adds.
+     */
     CLIP,
 
     /** Stores into a {@link Slot}: (taken, value, indices). */
@@ -82,6 +84,9 @@ final class Node {
   /** Whether the node can differ between the iterations of one row. */
   final boolean varying;
 
+  /** The longest chain of varying nodes that ends in it: how long a processor waits for it. */
+  final int depth;
+
   private final @Nullable Object detail;
 
   Node(
@@ -99,6 +104,11 @@ final class Node {
     this.inputs = inputs;
     this.scope = scope;
     this.varying = varying;
+    int deepest = 0;
+    for (Node input : inputs) {
+      deepest = Math.max(deepest, input.depth);
+    }
+    depth = varying ? deepest + 1 : 0;
   }
 
   Node input(int position) {

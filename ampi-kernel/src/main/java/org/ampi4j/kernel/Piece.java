@@ -2,6 +2,8 @@ package org.ampi4j.kernel;
 
 /** What a vectorial stage needs to know of the piece of a row that it runs on. */
 class Piece {
+  static final int NO_STOP = -1;
+
   final Workspace workspace;
 
   /** The address of each base of a {@link Lane}, at the start of the piece. */
@@ -9,6 +11,15 @@ class Piece {
 
   /** The numbers, and the conditions as 1 or 0, that are the same throughout the row. */
   final double[] uniforms;
+
+  /** How many iterations a vectorial stage leaves out, counted from the first of the lead. */
+  int start;
+
+  /** Where a stage without guards has stopped, counted alike. */
+  int stop = NO_STOP;
+
+  /** How many lanes with a NaN it puts up with. A warm-up sets this to take either branch. */
+  int tolerance;
 
   Piece(Workspace workspace, Lanes lanes) {
     this.workspace = workspace;

@@ -71,7 +71,8 @@ final class Program {
 
   /** The length of even pieces of a row, each but the last of whole vectors. */
   private int piece(long row) {
-    int longest = Math.clamp(CACHED / Math.max(1, lanes.scratchRows), SHORTEST_PIECE, Lane.PIECE);
+    int longest =
+        Math.clamp(CACHED / Math.max(1, lanes.scratchRows - 1), SHORTEST_PIECE, Lane.PIECE);
     return (int) Math.ceilDiv(row, Math.ceilDiv(row, longest) * Lane.MARGIN) * Lane.MARGIN;
   }
 
@@ -119,6 +120,7 @@ final class Program {
   }
 
   private void piece(Frame frame, int length) {
+    frame.workspace.mark(length);
     for (Stage stage : stages) {
       stage.run(frame, length);
     }

@@ -25,6 +25,13 @@ final class Section {
     this.vectorial = vectorial;
   }
 
+  /** Whether the stage multiplies a derivative by a partial, its second input, in this node. */
+  boolean guards(Node node) {
+    return node.varying
+        && !imports.containsKey(node)
+        && (node.applies("scale") || node.applies("scaleAdd"));
+  }
+
   void addWithInputs(Node node) {
     if (!nodes.contains(node)) {
       node.inputs.forEach(this::addWithInputs);

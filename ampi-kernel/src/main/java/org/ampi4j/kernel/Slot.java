@@ -5,6 +5,10 @@ package org.ampi4j.kernel;
  * so that a loop can read the old block of an array and write a new one.
  */
 record Slot(int array, Plane plane, boolean target) {
+  boolean isAdjoint() {
+    return plane == Plane.ADJOINT || plane == Plane.ADJOINT_TANGENT;
+  }
+
   Slot tangent() {
     return new Slot(array, Plane.TANGENT, target);
   }

@@ -10,5 +10,9 @@ public enum Sweep {
   TANGENTS,
   ADJOINTS,
   /** Second order: the adjoints and their tangents in one direction. */
-  ADJOINTS_AND_TANGENTS
+  ADJOINTS_AND_TANGENTS;
+
+  boolean isReverse() {
+    return this == ADJOINTS || this == ADJOINTS_AND_TANGENTS;
+  }
 }

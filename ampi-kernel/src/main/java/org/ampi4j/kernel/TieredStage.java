@@ -27,6 +27,9 @@ final class TieredStage extends Stage {
   /** A trial is about this many vector operations. */
   private static final int TRIAL = 1000;
 
+  /** So many reach from one edge of a piece over its middle to the other. */
+  private static final int FEWEST_VECTORS = 6;
+
   /** Between what a compiled operation takes and what an allocating one does. */
   private static final int FAST_NANOS = 5;
 
@@ -54,6 +57,7 @@ final class TieredStage extends Stage {
 
   private final Section section;
   private final Lanes lanes;
+  private final boolean guarded;
   private final Interpreter interpreter;
   private final AtomicBoolean submitted = new AtomicBoolean();
 
@@ -63,30 +67,32 @@ final class TieredStage extends Stage {
   private @Nullable Stage vector;
   private volatile @Nullable Stage compiled;
 
-  TieredStage(Section section, Lanes lanes) {
+  /** Unless {@code guarded}, it is the first try of a {@link Speculation}. */
+  TieredStage(Section section, Lanes lanes, boolean guarded) {
+    this.guarded = guarded;
     this.section = section;
     this.lanes = lanes;
-    this.interpreter = new Interpreter(section, lanes);
+    this.interpreter = new Interpreter(section, lanes, guarded);
   }
 
   @Override
   void run(Piece piece, int length) {
     Stage stage = compiled;
     if (stage == null || piece.workspace.tier != Tier.AUTO) {
-      stage = choose(piece.workspace, length);
+      stage = choose(piece, length);
     }
     stage.run(piece, length);
   }
 
-  private Stage choose(Workspace workspace, int length) {
-    Tier tier = workspace.nextTier();
+  private Stage choose(Piece piece, int length) {
+    Tier tier = piece.workspace.nextTier();
     if (Vectors.WIDTH == 0 || tier == Tier.INTERPRETED) {
       return interpreter;
     } else if (tier == Tier.VECTOR) {
       return vector();
     }
     if (work < HOT) {
-      work += START + length;
+      work += START + length - piece.start;
     } else if (!submitted.get() && !submitted.getAndSet(true)) {
       BACKGROUND.execute(this::warmUp);
     }
@@ -95,7 +101,7 @@ final class TieredStage extends Stage {
 
   private synchronized Stage vector() {
     if (vector == null) {
-      vector = VectorEmitter.stage(section, lanes);
+      vector = VectorEmitter.stage(section, lanes, guarded);
     }
     return vector;
   }
@@ -104,11 +110,11 @@ final class TieredStage extends Stage {
   private void warmUp() {
     Stage stage = vector();
     int operations = (int) section.nodes.stream().filter(node -> node.varying).count();
-    int vectors = Math.clamp(TRIAL / operations, 2, Lane.PIECE / Vectors.WIDTH);
+    int vectors = Math.clamp(TRIAL / operations, FEWEST_VECTORS, Lane.PIECE / Vectors.WIDTH);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment cells = arena.allocate(lanes.reach() * Double.BYTES, Lane.ALIGNMENT);
       Piece dummy = new Piece(new Workspace(), lanes);
-      Arrays.fill(dummy.bases, cells.address());
+      Arrays.fill(dummy.bases, cells.address() + Lane.ALIGNMENT);
       for (int trial = 0; trial < MOST_TRIALS; trial++) {
         if (isFast(stage, dummy, vectors, operations)) {
           compiled = stage;
@@ -124,9 +130,12 @@ final class TieredStage extends Stage {
     }
   }
 
-  /** The first run only fills the caches. Both end within a vector, and so take every branch. */
+  /** The first runs fill the caches, and take every branch: they stop, or end within a vector. */
   private static boolean isFast(Stage stage, Piece dummy, int vectors, int operations) {
     int length = vectors * Vectors.WIDTH - 1;
+    dummy.tolerance = -1;
+    stage.run(dummy, length);
+    dummy.tolerance = Vectors.WIDTH;
     stage.run(dummy, length);
     long start = System.nanoTime();
     stage.run(dummy, length);

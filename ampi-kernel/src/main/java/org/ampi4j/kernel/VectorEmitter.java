@@ -2,6 +2,7 @@ package org.ampi4j.kernel;
 
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_double;
+import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
 import static java.lang.constant.ConstantDescs.CD_void;
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
@@ -38,9 +39,8 @@ final class VectorEmitter {
   /** Generated code reads it, as a constant. */
   static final Object ROTATION = Vectors.rotation();
 
-  /** The address of zeros that follow a piece of ones. Masks are loaded from around it. */
-  private static final long EDGE =
-      constants(Lane.ROW, cell -> cell < Lane.PIECE ? 1 : 0) + (long) Lane.PIECE * Double.BYTES;
+  /** The address of a one that zeros follow. */
+  private static final long FIRST = constants(Vectors.WIDTH, lane -> lane == 0 ? 1 : 0);
 
   /** The address of the indices that pick one vector's last lane, and then the next one's lanes. */
   private static final long SHIFT = constants(Vectors.WIDTH, lane -> Vectors.WIDTH - 1 + lane);
@@ -57,16 +57,32 @@ final class VectorEmitter {
   /** For each {@code PREVIOUS}, its input in the last trip, rotated unless pairs are permuted. */
   private final Map<Node, Integer> carries = new HashMap<>();
 
+  private final boolean guarded;
+
+  /** How many iterations at the start of the loop have a neighbour before the piece. */
+  private final int margin;
+
+  /** The witnesses of a {@link Speculation}, until they have been checked. */
+  private List<Node> unchecked;
+
   private int zero;
 
   /** The local with the indices that shift two vectors, or else with the mask of the first lane. */
   private int shift = -1;
 
-  private VectorEmitter(Emitter emitter, Section section, Lanes lanes) {
+  private VectorEmitter(Emitter emitter, Section section, Lanes lanes, boolean guarded) {
     this.emitter = emitter;
     this.code = emitter.code;
     this.section = section;
     this.lanes = lanes;
+    this.guarded = guarded;
+    unchecked = guarded ? List.of() : Speculation.witnesses(section);
+    margin =
+        lanes.lead
+            - section.nodes.stream()
+                .filter(node -> node.op == Op.CLIP || node.op == Op.INSIDE)
+                .mapToInt(Node::number)
+                .reduce(0, Math::min);
   }
 
   private static long constants(int count, IntToDoubleFunction number) {
@@ -75,22 +91,25 @@ final class VectorEmitter {
     return Arena.global().allocateFrom(JAVA_DOUBLE, numbers).address();
   }
 
-  static Stage stage(Section section, Lanes lanes) {
+  static Stage stage(Section section, Lanes lanes, boolean guarded) {
     return Emitter.stage(
-        "VectorStage", emitter -> new VectorEmitter(emitter, section, lanes).emitAll());
+        "VectorStage", emitter -> new VectorEmitter(emitter, section, lanes, guarded).emitAll());
   }
 
   private void emitAll() {
     emitter.returnIfEmpty();
     broadcast(code::dconst_0);
     zero = emitter.store(TypeKind.REFERENCE);
-    emitter.prepareEndingAt(Lane.ONES, EDGE);
+    emitter.prepare(Lane.ONES);
     section.exports.values().forEach(emitter::prepare);
     section.nodes.forEach(this::prepare);
     emitter.loop(
         Vectors.WIDTH,
-        lanes.overhang,
-        () -> section.nodes.stream().filter(node -> node.varying).forEach(this::emit));
+        lanes.lead + lanes.overhang,
+        () -> {
+          section.nodes.stream().filter(node -> node.varying).forEach(this::emit);
+          stopAtNaN();
+        });
   }
 
   private void prepare(Node node) {
@@ -118,7 +137,7 @@ final class VectorEmitter {
     if (Vectors.PERMUTES_PAIRS) {
       load(() -> code.loadConstant(SHIFT));
     } else {
-      load(() -> code.loadConstant(EDGE - Double.BYTES));
+      load(() -> code.loadConstant(FIRST));
       compare("NE", () -> code.aload(zero));
     }
     shift = emitter.store(TypeKind.REFERENCE);
@@ -134,42 +153,65 @@ final class VectorEmitter {
 
   private void push(Node node) {
     if (node.op == Op.INSIDE && !locals.containsKey(node)) {
-      inside();
+      inside(node.number());
       locals.put(node, emitter.store(TypeKind.REFERENCE));
     }
     code.aload(Objects.requireNonNull(locals.get(node)));
   }
 
-  private void inside() {
-    load(() -> emitter.address(Lane.ONES));
+  private void inside(int shift) {
+    load(() -> address(Lane.ONES.shifted(shift)));
     compare("NE", () -> code.aload(zero));
   }
 
-  /** Replaces the lanes past the piece's end by those of another vector, in a branch of its own. */
-  private void clip(Runnable other) {
-    emitter.ifPastEnd(
+  /** Replaces the lanes outside the piece by those of another vector, in a branch of its own. */
+  private void clip(int shift, Runnable other) {
+    emitter.ifAtEdge(
         Vectors.WIDTH,
+        margin,
         () -> {
           other.run();
           code.swap();
-          inside();
+          inside(shift);
           blend();
         });
+  }
+
+  private void address(Lane lane) {
+    emitter.address(lane.shifted(-lanes.lead));
+  }
+
+  /** A sum is NaN if a term is. */
+  private void stopAtNaN() {
+    if (unchecked.isEmpty()) {
+      return;
+    }
+    push(unchecked.getFirst());
+    unchecked.stream().skip(1).forEach(result -> lanewise("ADD", List.of(result)));
+    int sum = emitter.store(TypeKind.REFERENCE);
+    code.aload(sum);
+    compare("NE", () -> code.aload(sum));
+    code.invokevirtual(MASK, "trueCount", MethodTypeDesc.of(CD_int));
+    emitter.stopIfTooMany();
+    unchecked = List.of();
   }
 
   private void emit(Node node) {
     Lane source = section.imports.getOrDefault(node, lanes.of(node));
     if (node.isStore()) {
+      stopAtNaN();
       store(node, Objects.requireNonNull(source));
     } else if (source != null) {
-      load(() -> emitter.address(source));
+      load(() -> address(source));
       define(node);
     } else if (node.op != Op.INSIDE) {
       if (node.op == Op.CLIP) {
         push(node.input(0));
-        clip(() -> code.aload(zero));
+        clip(node.number(), () -> code.aload(zero));
       } else if (node.op == Op.PREVIOUS) {
         previous(node);
+      } else if (!guarded && section.guards(node)) {
+        compute(node, Objects.requireNonNull(Lanewise.of(node)).unguarded());
       } else {
         compute(node, Objects.requireNonNull(Lanewise.of(node)));
       }
@@ -214,6 +256,13 @@ final class VectorEmitter {
       }
       case LESS, AT_MOST, EQUAL -> compare(operation.operator, () -> push(node.input(1)));
       case SCALE -> masked(operation.operator, node.input(1), () -> support(node.input(0)));
+      case SCALE_ADD -> {
+        lanewise(operation.operator, node.inputsFrom(1));
+        push(node.input(2));
+        code.swap();
+        support(node.input(0));
+        blend();
+      }
       case ADD_IF, SUBTRACT_IF ->
           masked(operation.operator, node.input(1), () -> push(node.input(2)));
       case SIGNIFICAND ->
@@ -267,7 +316,7 @@ final class VectorEmitter {
     Node taken = store.input(0);
     Node value = store.input(1);
     if (store.op == Op.ADD) {
-      load(() -> emitter.address(lane));
+      load(() -> address(lane));
       if (taken.isConstant(true)) {
         lanewise("ADD", List.of(value));
       } else {
@@ -275,11 +324,11 @@ final class VectorEmitter {
       }
     } else if (taken.op == Op.INSIDE) {
       push(value);
-      clip(() -> load(() -> emitter.address(lane)));
+      clip(taken.number(), () -> load(() -> address(lane)));
     } else if (taken.isConstant(true)) {
       push(value);
     } else {
-      load(() -> emitter.address(lane));
+      load(() -> address(lane));
       push(value);
       push(taken);
       blend();
@@ -295,7 +344,7 @@ final class VectorEmitter {
   }
 
   private void storeTop(Lane lane) {
-    place(() -> emitter.address(lane));
+    place(() -> address(lane));
     code.invokevirtual(
         DOUBLES, "intoMemorySegment", MethodTypeDesc.of(CD_void, SEGMENT, CD_long, ORDER));
   }

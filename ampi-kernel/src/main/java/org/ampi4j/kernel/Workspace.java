@@ -1,5 +1,7 @@
 package org.ampi4j.kernel;
 
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.util.LinkedHashMap;
@@ -20,6 +22,7 @@ public final class Workspace {
 
   private final SequencedMap<List<Object>, Reach> reaches = new LinkedHashMap<>();
   private MemorySegment scratch = MemorySegment.NULL;
+  private int ones;
   private @Nullable Inspector inspector;
 
   public Workspace() {}
@@ -42,13 +45,22 @@ public final class Workspace {
     return reach;
   }
 
-  /** The address of this many rows of {@link Lane} scratch. */
+  /** The address of this many rows of {@link Lane} scratch, which have a margin before them. */
   long scratch(int rows) {
-    long bytes = (long) rows * Lane.ROW * Double.BYTES;
+    long bytes = Lane.ALIGNMENT + (long) rows * Lane.ROW * Double.BYTES;
     if (bytes > scratch.byteSize()) {
       scratch = Arena.ofAuto().allocate(2 * bytes, Lane.ALIGNMENT);
+      ones = 0;
     }
-    return scratch.address();
+    return scratch.address() + Lane.ALIGNMENT;
+  }
+
+  /** Makes {@link Lane#ONES} fit a piece of this length. */
+  void mark(int length) {
+    for (int cell = Math.min(ones, length); cell < Math.max(ones, length); cell++) {
+      scratch.setAtIndex(JAVA_DOUBLE, Lane.MARGIN + cell, cell < length ? 1 : 0);
+    }
+    ones = length;
   }
 
   /** At least this many registers of the {@link Interpreter}. */

@@ -20,8 +20,10 @@ public final class Pool {
   private static final long LARGE = 1 << 16;
   private static final int CACHE_LINE = 64;
 
-  /** Unused bytes after every block, since a kernel's last vectors reach past its end. */
-  private static final int SLACK = 128;
+  /** Unused bytes before and after every block, since a kernel's vectors reach past its ends. */
+  private static final int LEAD = CACHE_LINE;
+
+  private static final int SLACK = LEAD + 128;
 
   /** Memory of one size class; a large piece has an arena to itself, so that it can be freed. */
   record Piece(MemorySegment memory, int sizeClass, @Nullable Arena arena) {}
@@ -74,7 +76,7 @@ public final class Pool {
       large.add(own);
     }
     held += bytes;
-    return new Piece(memory.asSlice(0, bytes), sizeClass, own);
+    return new Piece(memory.asSlice(LEAD, bytes), sizeClass, own);
   }
 
   private void freeIdle() {

@@ -1,0 +1,195 @@
+package org.ampi4j.kernels;
+
+import static org.ampi4j.kernels.StencilKernelTest.each;
+import static org.ampi4j.kernels.Twins.assertAgree;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.Arbitraries;
+import net.jqwik.api.Arbitrary;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.Provide;
+import net.jqwik.api.ShrinkingMode;
+import org.ampi4j.Kernel;
+import org.ampi4j.Range;
+import org.ampi4j.Real;
+import org.ampi4j.RealArray;
+import org.ampi4j.testing.Launch;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/**
+ * Random stencils from some arrays to others, with terms so cheap that an adjoint computes its
+ * neighbours' again. Some cells have an infinite slope, and an adjoint of zero.
+ */
+class GatheredKernelTest {
+  private static final int HALO = 4;
+  private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 9, 13, 18, 23, 270, 1031};
+
+  private record Fields(RealArray a, RealArray b, RealArray depth, RealArray y, RealArray z) {
+    /** The depth is 0 in a fifth of the cells. */
+    static Fields of(RealArray x, int rows) {
+      RealArray all = x.reshape(4, rows, x.length() / (4 * rows));
+      RealArray depth = all.row(1).copy();
+      each(
+          depth.indices(),
+          (j, i) ->
+              depth.set(
+                  j, i, depth.get(j, i).getReal() > -0.6 ? depth.get(j, i).add(1) : Real.ZERO));
+      return new Fields(
+          all.row(0).copy(), all.row(1).copy(), depth, all.row(2).copy(), all.row(3).copy());
+    }
+
+    /** The results, without those of dry cells. */
+    RealArray wet(RealArray x) {
+      RealArray all = x.reshape(4, y.extent(0), y.extent(1));
+      each(
+          y.indices(),
+          (j, i) -> {
+            boolean dry = depth.get(j, i).getReal() == 0;
+            all.set(2, j, i, dry ? Real.ZERO : y.get(j, i));
+            all.set(3, j, i, dry ? Real.ZERO : z.get(j, i));
+          });
+      return x;
+    }
+  }
+
+  private record Term(int kind, int down, int right) {
+    static Term random(Random random, int reach) {
+      return new Term(random.nextInt(5), random.nextInt(8) / 7, random.nextInt(-reach, reach + 1));
+    }
+
+    double at(RealArray f, Fields s, int j, int i) {
+      double near = f.at(j + constant(down), i + constant(right));
+      return switch (kind) {
+        case 0 -> 0.3 * near;
+        case 1 -> s.b.at(j, i) * (near - f.at(j, i));
+        case 2 -> s.b.at(j, i) > 0 ? s.b.at(j, i) * near : f.at(j, i);
+        case 3 -> Math.sqrt(s.depth.at(j, i)) * near;
+        default -> (f.at(j, i) - near) / s.depth.at(j, i);
+      };
+    }
+
+    Real get(RealArray f, Fields s, int j, int i) {
+      Real near = f.get(j + down, i + right);
+      return switch (kind) {
+        case 0 -> near.multiply(0.3);
+        case 1 -> s.b.get(j, i).multiply(near.subtract(f.get(j, i)));
+        case 2 -> s.b.get(j, i).getReal() > 0 ? s.b.get(j, i).multiply(near) : f.get(j, i);
+        case 3 -> s.depth.get(j, i).sqrt().multiply(near);
+        default -> f.get(j, i).subtract(near).divide(s.depth.get(j, i));
+      };
+    }
+  }
+
+  /** The compiler specialises on comparisons, and so sees constant offsets. */
+  private static int constant(int offset) {
+    int size = offset < 0 ? -offset : offset;
+    int fixed = size == 0 ? 0 : size == 1 ? 1 : size == 2 ? 2 : size == 3 ? 3 : 4;
+    return offset < 0 ? -fixed : fixed;
+  }
+
+  private enum Write {
+    PUT,
+    PUT_SOMETIMES,
+    ADD,
+    UPDATE
+  }
+
+  private record Body(Term first, Term second, Term third, Write write, boolean both) {
+    double at(RealArray f, Fields s, int j, int i) {
+      return first.at(f, s, j, i) + second.at(f, s, j, i) - third.at(f, s, j, i);
+    }
+
+    Real get(RealArray f, Fields s, int j, int i) {
+      return first.get(f, s, j, i).add(second.get(f, s, j, i)).subtract(third.get(f, s, j, i));
+    }
+
+    void run(Fields s, int j, int i) {
+      double value = at(s.a, s, j, i);
+      if (write == Write.ADD) {
+        s.y.add(j, i, value);
+      } else if (write == Write.UPDATE) {
+        s.y.put(j, i, s.y.at(j, i) * s.b.at(j, i) + value);
+      } else if (write == Write.PUT || s.a.at(j, i) > 0) {
+        s.y.put(j, i, value);
+      }
+      if (both) {
+        s.z.put(j, i, at(s.b, s, j, i));
+      }
+    }
+
+    void runInReals(Fields s, int j, int i) {
+      Real value = get(s.a, s, j, i);
+      if (write == Write.ADD) {
+        s.y.set(j, i, s.y.get(j, i).add(value));
+      } else if (write == Write.UPDATE) {
+        s.y.set(j, i, s.y.get(j, i).multiply(s.b.get(j, i)).add(value));
+      } else if (write == Write.PUT || s.a.get(j, i).getReal() > 0) {
+        s.y.set(j, i, value);
+      }
+      if (both) {
+        s.z.set(j, i, get(s.b, s, j, i));
+      }
+    }
+  }
+
+  @Property(tries = 40, seed = "1", shrinking = ShrinkingMode.OFF)
+  void agreeWithReal(@ForAll("seeds") int seed) {
+    check(seed);
+  }
+
+  @Provide
+  Arbitrary<Integer> seeds() {
+    return Arbitraries.randomValue(Random::nextInt);
+  }
+
+  private static void check(int seed) {
+    Random random = new Random(seed);
+    int reach = random.nextInt(1, HALO + 1);
+    Body body =
+        new Body(
+            Term.random(random, reach),
+            Term.random(random, reach),
+            Term.random(random, reach),
+            List.of(Write.values()).get(random.nextInt(Write.values().length)),
+            random.nextBoolean());
+    int rows = random.nextInt(2, 4);
+    int columns = 2 * HALO + LENGTHS[random.nextInt(LENGTHS.length)];
+    Range interior = Range.of(0, rows - 1, HALO, columns - HALO);
+    assertAgree(
+        4 * rows * columns,
+        seed,
+        x -> {
+          Fields fields = Fields.of(x, rows);
+          Kernel.forEach(interior, (j, i) -> body.run(fields, j, i));
+          return fields.wet(x);
+        },
+        x -> {
+          Fields fields = Fields.of(x, rows);
+          each(interior, (j, i) -> body.runInReals(fields, j, i));
+          return fields.wet(x);
+        });
+  }
+
+  /** Checks as many stencils as its argument says. */
+  static final class Some {
+    private Some() {}
+
+    public static void main(String[] args) {
+      new Random(2).ints(Integer.parseInt(args[0])).forEach(GatheredKernelTest::check);
+    }
+  }
+
+  /** Wider vectors shift lanes and keep their guards, so these run on every machine. */
+  @ParameterizedTest
+  @ValueSource(strings = {"-XX:UseAVX=2", "-XX:MaxVectorSize=16"})
+  void agreeOnNarrowVectors(String option) {
+    Launch.java(List.of("-XX:+IgnoreUnrecognizedVMOptions", option), Some.class, "12")
+        .within(Duration.ofMinutes(3))
+        .run()
+        .assertSucceeded();
+  }
+}
