@@ -122,7 +122,12 @@ public final class ScalarSweep {
     adjoints.finish();
   }
 
-  /** The common case, with one lane. It stops at any other entry, and at an unknown plane. */
+  /**
+   * The common case, with one lane. It stops at any other entry, and at an unknown plane.
+   *
+   * <p>Each entry would wait for the stores of the one after it. So the adjoint of the next result
+   * is carried in a register, and headers are read two ahead, which a block's margin allows.
+   */
   private void reverseNear(int end) {
     double[] bars = adjoints.ring;
     long[] addresses = planes;
@@ -132,10 +137,13 @@ public final class ScalarSweep {
     int next = number;
     int at = cell;
     int own = id;
+    int header = Addresses.getInt(entries, own);
+    int following = Addresses.getInt(entries, own - 1);
+    double bar = bars[own & place];
     for (; own > end; own--) {
-      int header = Addresses.getInt(entries, own);
+      int third = Addresses.getInt(entries, own - 2);
       int kind = header & KIND;
-      double bar = bars[own & place];
+      double before = bars[own - 1 & place];
       if (kind <= WEIGHTED) {
         double toA = bar;
         double toB = bar;
@@ -148,8 +156,18 @@ public final class ScalarSweep {
         } else if (kind == DIFFERENCE) {
           toB = -bar;
         }
-        bars[own - (header >>> A_SHIFT & FURTHEST) & place] += toA;
-        bars[own - (header >>> B_SHIFT) & place] += toB;
+        int a = header >>> A_SHIFT & FURTHEST;
+        int b = header >>> B_SHIFT;
+        if (a == 1) {
+          before += toA;
+        } else {
+          bars[own - a & place] += toA;
+        }
+        if (b == 1) {
+          before += toB;
+        } else {
+          bars[own - b & place] += toB;
+        }
       } else {
         long plane = kind > NEAR_STORE ? 0 : addresses[header >>> KIND_BITS & INDEX];
         if (plane == 0) {
@@ -157,14 +175,18 @@ public final class ScalarSweep {
         }
         double held = Addresses.getDouble(plane, at);
         if (kind == NEAR_STORE) {
-          bars[own - 1 & place] += held;
+          before += held;
           held = 0;
         }
         Addresses.setDouble(plane, at, held + bar);
         at -= header >> STEP_SHIFT;
       }
       bars[own & place] = 0;
+      bar = before;
+      header = following;
+      following = third;
     }
+    bars[own & place] = bar;
     id = own;
     number = next;
     cell = at;

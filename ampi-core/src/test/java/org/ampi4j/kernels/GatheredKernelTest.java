@@ -2,6 +2,7 @@ package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.StencilKernelTest.each;
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.util.List;
@@ -12,11 +13,14 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
+import org.ampi4j.Derivatives;
 import org.ampi4j.Kernel;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
+import org.ampi4j.VectorFunction;
 import org.ampi4j.testing.Launch;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -171,6 +175,27 @@ class GatheredKernelTest {
           Fields fields = Fields.of(x, rows);
           each(interior, (j, i) -> body.runInReals(fields, j, i));
           return fields.wet(x);
+        });
+  }
+
+  /** The only infinite partial is by a cell of another row, and no other partial holds it. */
+  @Test
+  void aZeroAdjointMeetsAnInfiniteCoefficient() {
+    Twins.onEveryTier(
+        world -> {
+          RealArray weight = RealArray.of(2, Double.POSITIVE_INFINITY, 5);
+          VectorFunction f =
+              (_, x) -> {
+                RealArray a = x.reshape(2, 3);
+                RealArray y = RealArray.zeros(3);
+                Kernel.forEach(
+                    y.indices(),
+                    i -> y.put(i, weight.at(i) * a.at(1, i) + a.at(0, i) * a.at(0, i)));
+                return y;
+              };
+          double[] x = {1, 2, 3, 4, 5, 6};
+          assertThat(Derivatives.pullback(world, f, x, new double[] {3, 0, 7}).get(0))
+              .containsExactly(6, 0, 42, 6, 0, 35);
         });
   }
 
