@@ -19,6 +19,7 @@ public final class CallTape implements Recorder {
   public static final int RECORD_BYTES = 160;
 
   private static final int PAGE = 64;
+  private static final int MOST_SHARING = 4096;
 
   // The numbers of a record.
   private static final int MARK = 0;
@@ -32,7 +33,10 @@ public final class CallTape implements Recorder {
   private static final long SENT = -1;
 
   private static final class Page {
-    final long[] numbers = new long[PAGE * NUMBERS];
+    /** Its numbers are those from {@code first} on. */
+    final long[] numbers;
+
+    final int first;
 
     /** A message's communicator, or null for any other record. */
     final @Nullable Communicator[] comms = new Communicator[PAGE];
@@ -40,8 +44,17 @@ public final class CallTape implements Recorder {
     /** A message's source or target, or else the record itself. */
     final Object[] subjects = new Object[PAGE];
 
+    Page(long[] numbers, int first) {
+      this.numbers = numbers;
+      this.first = first;
+    }
+
+    int at(int place) {
+      return first + place * NUMBERS;
+    }
+
     void put(int place, Communicator comm, Outcome message, long actives, Object cells) {
-      int at = place * NUMBERS;
+      int at = at(place);
       numbers[at + PEER_AND_TAG] =
           (long) message.peer() << Integer.SIZE | Integer.toUnsignedLong(message.tag());
       numbers[at + BYTES] = message.bytes();
@@ -56,7 +69,7 @@ public final class CallTape implements Recorder {
       if (comm == null) {
         return (Call) subjects[place];
       }
-      int at = place * NUMBERS;
+      int at = at(place);
       long both = numbers[at + PEER_AND_TAG];
       var message =
           new Outcome(
@@ -86,10 +99,10 @@ public final class CallTape implements Recorder {
     int place = size % PAGE;
     size = Math.incrementExact(size);
     if (place == 0) {
-      pages.add(new Page());
+      pages.add(nextPage());
     }
     Page page = pages.getLast();
-    page.numbers[place * NUMBERS + MARK] = mark.getAsLong();
+    page.numbers[page.at(place) + MARK] = mark.getAsLong();
     if (call instanceof Call.SendStarted sent) {
       page.put(place, sent.comm(), sent.message(), SENT, sent.source());
     } else if (call instanceof Call.ReceiveCompleted got) {
@@ -97,6 +110,16 @@ public final class CallTape implements Recorder {
     } else {
       page.subjects[place] = call;
     }
+  }
+
+  /**
+   * Pages share arrays that grow with the tape, until they are too large for a collector to move.
+   */
+  private Page nextPage() {
+    Page last = pages.isEmpty() ? null : pages.getLast();
+    return last != null && last.at(PAGE) < last.numbers.length
+        ? new Page(last.numbers, last.at(PAGE))
+        : new Page(new long[Math.clamp(pages.size(), 1, MOST_SHARING) * PAGE * NUMBERS], 0);
   }
 
   @Override
@@ -114,7 +137,8 @@ public final class CallTape implements Recorder {
   }
 
   public long mark(int index) {
-    return pages.get(index / PAGE).numbers[index % PAGE * NUMBERS + MARK];
+    Page page = pages.get(index / PAGE);
+    return page.numbers[page.at(index % PAGE) + MARK];
   }
 
   /** The memory of the records and of all that they keep. */
