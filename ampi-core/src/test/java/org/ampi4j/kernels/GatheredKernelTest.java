@@ -2,9 +2,9 @@ package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.StencilKernelTest.each;
 import static org.ampi4j.kernels.Twins.assertAgree;
-import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 class GatheredKernelTest {
   private static final int HALO = 4;
-  private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 9, 13, 18, 23, 270, 1031};
+  private static final int[] LENGTHS = {1, 2, 3, 4, 5, 6, 7, 9, 13, 19, 20, 22, 25, 270, 1031};
 
   private record Fields(RealArray a, RealArray b, RealArray depth, RealArray y, RealArray z) {
     /** The depth is 0 in a fifth of the cells. */
@@ -181,21 +181,29 @@ class GatheredKernelTest {
   /** The only infinite partial is by a cell of another row, and no other partial holds it. */
   @Test
   void aZeroAdjointMeetsAnInfiniteCoefficient() {
+    int n = 40;
+    int steep = 21;
+    Random random = new Random(1);
+    double[] x = Twins.random(random, 2 * n);
+    double[] weights = Twins.random(random, n);
+    double[] seed = Twins.random(random, n);
+    seed[steep] = 0;
+    double[] expected = new double[2 * n];
+    Arrays.setAll(expected, k -> seed[k % n] * (k < n ? 2 * x[k] : weights[k - n]));
+    weights[steep] = Double.POSITIVE_INFINITY;
     Twins.onEveryTier(
         world -> {
-          RealArray weight = RealArray.of(2, Double.POSITIVE_INFINITY, 5);
+          RealArray weight = RealArray.of(weights);
           VectorFunction f =
-              (_, x) -> {
-                RealArray a = x.reshape(2, 3);
-                RealArray y = RealArray.zeros(3);
+              (_, in) -> {
+                RealArray a = in.reshape(2, n);
+                RealArray y = RealArray.zeros(n);
                 Kernel.forEach(
                     y.indices(),
                     i -> y.put(i, weight.at(i) * a.at(1, i) + a.at(0, i) * a.at(0, i)));
                 return y;
               };
-          double[] x = {1, 2, 3, 4, 5, 6};
-          assertThat(Derivatives.pullback(world, f, x, new double[] {3, 0, 7}).get(0))
-              .containsExactly(6, 0, 42, 6, 0, 35);
+          Twins.assertClose("adjoints", Derivatives.pullback(world, f, x, seed).get(0), expected);
         });
   }
 

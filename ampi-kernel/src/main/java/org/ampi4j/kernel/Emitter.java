@@ -150,7 +150,10 @@ final class Emitter {
    * least {@code extra} more than the piece has.
    */
   void loop(int width, int extra, Runnable iteration) {
-    code.iload(LENGTH_SLOT).loadConstant(extra).iadd().iconst_3().ishl();
+    code.iload(LENGTH_SLOT).loadConstant(extra).iadd();
+    field("limit")
+        .invokestatic(describe(Math.class), "min", MethodTypeDesc.of(CD_int, CD_int, CD_int));
+    code.iconst_3().ishl();
     int end = store(TypeKind.INT);
     field("start").iconst_3().ishl().loadConstant(POSITION_MASK).iand().istore(position);
     Label top = code.newBoundLabel();
@@ -189,7 +192,7 @@ final class Emitter {
                     .iload(position)
                     .iconst_3()
                     .iushr()
-                    .putfield(PIECE, "stop", CD_int)
+                    .putfield(PIECE, "limit", CD_int)
                     .return_());
   }
 

@@ -165,12 +165,12 @@ final class Interpreter extends Stage {
     double[] carried = new double[carries];
     Arrays.fill(carried, -0.0);
     // As far as vectors go, since the next stage may be compiled, and reads what this one exports.
-    int end = lanes.end(length);
+    int end = Math.min(lanes.end(length), piece.limit);
     for (int from = piece.start, chunk = chunk(piece); from < end; from += chunk) {
       int n = Math.min(chunk, end - from);
       for (int k = 0; k < code.size(); k++) {
         if (!execute(code.get(k), r, carried, piece, from - lanes.lead, n, length)) {
-          piece.stop = from;
+          piece.limit = from;
           return;
         }
       }

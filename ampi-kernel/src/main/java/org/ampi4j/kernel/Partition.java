@@ -3,7 +3,6 @@ package org.ampi4j.kernel;
 import java.lang.classfile.TypeKind;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -155,24 +154,8 @@ final class Partition {
       }
       (node.isStore() ? stores : order).add(node);
     }
-    if (Speculation.PAYS && order.stream().noneMatch(Node::isStore)) {
-      adjointsLast(order);
-    }
     order.addAll(stores);
     return order;
-  }
-
-  /** Adjoints that are loaded and clipped ahead of their partials would be spilled meanwhile. */
-  private static void adjointsLast(List<Node> order) {
-    Set<Node> adjoints = new HashSet<>();
-    for (Node node : order) {
-      if (node.op == Op.RELOAD
-          || node.op == Op.CLIP
-          || node.inputs.stream().anyMatch(adjoints::contains)) {
-        adjoints.add(node);
-      }
-    }
-    order.sort(Comparator.comparing(adjoints::contains));
   }
 
   private void include(Section section, List<Node> nodes) {

@@ -2,7 +2,7 @@ package org.ampi4j.kernel;
 
 /** What a vectorial stage needs to know of the piece of a row that it runs on. */
 class Piece {
-  static final int NO_STOP = -1;
+  static final int NO_LIMIT = Integer.MAX_VALUE;
 
   final Workspace workspace;
 
@@ -12,11 +12,10 @@ class Piece {
   /** The numbers, and the conditions as 1 or 0, that are the same throughout the row. */
   final double[] uniforms;
 
-  /** How many iterations a vectorial stage leaves out, counted from the first of the lead. */
+  // The iterations that a vectorial stage runs, counted from the first of the lead. Both are whole
+  // vectors. A stage without guards lowers the limit to where it stops.
   int start;
-
-  /** Where a stage without guards has stopped, counted alike. */
-  int stop = NO_STOP;
+  int limit = NO_LIMIT;
 
   /** How many lanes with a NaN it puts up with. A warm-up sets this to take either branch. */
   int tolerance;

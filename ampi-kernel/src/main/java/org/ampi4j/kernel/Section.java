@@ -32,6 +32,15 @@ final class Section {
         && (node.applies("scale") || node.applies("scaleAdd"));
   }
 
+  /** How many iterations at the start of its loop are before the piece, or reach one that is. */
+  int margin(Lanes lanes) {
+    return lanes.lead
+        - nodes.stream()
+            .filter(node -> node.op == Node.Op.CLIP || node.op == Node.Op.INSIDE)
+            .mapToInt(Node::number)
+            .reduce(0, Math::min);
+  }
+
   void addWithInputs(Node node) {
     if (!nodes.contains(node)) {
       node.inputs.forEach(this::addWithInputs);

@@ -13,16 +13,28 @@ import org.ampi4j.kernel.Node.Op;
 /**
  * A vectorial stage of an adjoint that first runs without the guards which keep a zero adjoint from
  * meeting an infinite partial. Where a guard matters, it then makes a NaN, and stops ahead of its
- * stores. The stage with guards then takes over for the rest of the piece.
+ * stores. The stage with guards then takes over for the rest of the piece. It also runs the vectors
+ * at the edges, so that the other needs no masks.
  */
 final class Speculation extends Stage {
   /** With masks, a guard costs next to nothing. */
   static final boolean PAYS = !Vectors.MASKS_SUMS;
 
+  /** Fewer are not worth a call of their own. */
+  private static final int FEWEST_VECTORS = 4;
+
+  private final int width = Math.max(1, Vectors.WIDTH);
+  private final Lanes lanes;
+
+  /** The first vector that reaches no iteration before the piece starts here. */
+  private final int first;
+
   private final Stage unguarded;
   private final Stage guarded;
 
   Speculation(Section section, Lanes lanes) {
+    this.lanes = lanes;
+    first = (section.margin(lanes) + width - 1) & -width;
     unguarded = new TieredStage(section, lanes, false);
     guarded = new TieredStage(section, lanes, true);
   }
@@ -100,12 +112,21 @@ final class Speculation extends Stage {
 
   @Override
   void run(Piece piece, int length) {
-    piece.stop = Piece.NO_STOP;
-    unguarded.run(piece, length);
-    if (piece.stop != Piece.NO_STOP) {
-      piece.start = piece.stop;
-      guarded.run(piece, length);
-      piece.start = 0;
+    int last = length & -width;
+    if (last - first >= FEWEST_VECTORS * width) {
+      if (first > 0) {
+        piece.limit = first;
+        guarded.run(piece, length);
+      }
+      piece.start = first;
+      piece.limit = last;
+      unguarded.run(piece, length);
+      piece.start = piece.limit;
+      piece.limit = Piece.NO_LIMIT;
     }
+    if (piece.start < lanes.end(length)) {
+      guarded.run(piece, length);
+    }
+    piece.start = 0;
   }
 }

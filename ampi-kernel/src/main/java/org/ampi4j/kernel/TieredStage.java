@@ -79,20 +79,20 @@ final class TieredStage extends Stage {
   void run(Piece piece, int length) {
     Stage stage = compiled;
     if (stage == null || piece.workspace.tier != Tier.AUTO) {
-      stage = choose(piece, length);
+      stage = choose(piece.workspace, length);
     }
     stage.run(piece, length);
   }
 
-  private Stage choose(Piece piece, int length) {
-    Tier tier = piece.workspace.nextTier();
+  private Stage choose(Workspace workspace, int length) {
+    Tier tier = workspace.nextTier();
     if (Vectors.WIDTH == 0 || tier == Tier.INTERPRETED) {
       return interpreter;
     } else if (tier == Tier.VECTOR) {
       return vector();
     }
     if (work < HOT) {
-      work += START + length - piece.start;
+      work += START + length;
     } else if (!submitted.get() && !submitted.getAndSet(true)) {
       BACKGROUND.execute(this::warmUp);
     }
@@ -135,6 +135,7 @@ final class TieredStage extends Stage {
     int length = vectors * Vectors.WIDTH - 1;
     dummy.tolerance = -1;
     stage.run(dummy, length);
+    dummy.limit = Piece.NO_LIMIT;
     dummy.tolerance = Vectors.WIDTH;
     stage.run(dummy, length);
     long start = System.nanoTime();

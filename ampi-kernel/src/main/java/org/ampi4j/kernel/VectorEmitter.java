@@ -59,7 +59,6 @@ final class VectorEmitter {
 
   private final boolean guarded;
 
-  /** How many iterations at the start of the loop have a neighbour before the piece. */
   private final int margin;
 
   /** The witnesses of a {@link Speculation}, until they have been checked. */
@@ -77,12 +76,7 @@ final class VectorEmitter {
     this.lanes = lanes;
     this.guarded = guarded;
     unchecked = guarded ? List.of() : Speculation.witnesses(section);
-    margin =
-        lanes.lead
-            - section.nodes.stream()
-                .filter(node -> node.op == Op.CLIP || node.op == Op.INSIDE)
-                .mapToInt(Node::number)
-                .reduce(0, Math::min);
+    margin = section.margin(lanes);
   }
 
   private static long constants(int count, IntToDoubleFunction number) {
@@ -166,6 +160,9 @@ final class VectorEmitter {
 
   /** Replaces the lanes outside the piece by those of another vector, in a branch of its own. */
   private void clip(int shift, Runnable other) {
+    if (!guarded) {
+      return;
+    }
     emitter.ifAtEdge(
         Vectors.WIDTH,
         margin,
