@@ -169,7 +169,11 @@ final class Interpreter extends Stage {
     for (int from = piece.start, chunk = chunk(piece); from < end; from += chunk) {
       int n = Math.min(chunk, end - from);
       for (int k = 0; k < code.size(); k++) {
-        if (!execute(code.get(k), r, carried, piece, from - lanes.lead, n, length)) {
+        Instruction it = code.get(k);
+        // Most instructions compute, and should not wait for the JIT to compile all other kinds.
+        if (it.kind == Kind.COMPUTE) {
+          it.operation.apply(r[it.y], r[it.a], r[it.b], r[it.c], n);
+        } else if (!execute(it, r, carried, piece, from - lanes.lead, n, length)) {
           piece.limit = from;
           return;
         }
@@ -192,7 +196,7 @@ final class Interpreter extends Stage {
     return (int) chunk;
   }
 
-  /** Says whether the stage may go on. */
+  /** Runs any other instruction, and says whether the stage may go on. */
   private static boolean execute(
       Instruction it, double[][] r, double[] carried, Piece piece, int from, int n, int length) {
     double[] y = r[it.y];
@@ -227,7 +231,7 @@ final class Interpreter extends Stage {
         y[0] = carried[it.b];
         carried[it.b] = r[it.a][n - 1];
       }
-      case COMPUTE -> it.operation.apply(y, r[it.a], r[it.b], r[it.c], n);
+      case COMPUTE -> throw new AssertionError();
       case CHECK -> {
         return !hasNaN(y, n);
       }

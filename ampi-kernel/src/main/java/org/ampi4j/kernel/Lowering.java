@@ -66,7 +66,7 @@ final class Lowering {
         stages.add(
             variant.sweep.isReverse() && Speculation.suits(section)
                 ? new Speculation(section, lanes)
-                : new TieredStage(section, lanes, true));
+                : new TieredStage(section, lanes));
       } else {
         stages.add(ScalarEmitter.stage(section, lanes, inspects()));
       }

@@ -35,8 +35,9 @@ final class Speculation extends Stage {
   Speculation(Section section, Lanes lanes) {
     this.lanes = lanes;
     first = (section.margin(lanes) + width - 1) & -width;
-    unguarded = new TieredStage(section, lanes, false);
-    guarded = new TieredStage(section, lanes, true);
+    var work = new TieredStage.Work();
+    unguarded = new TieredStage(section, lanes, false, work);
+    guarded = new TieredStage(section, lanes, true, work);
   }
 
   /** Whether a section has guards, ends with its stores, and hands nothing on along the row. */

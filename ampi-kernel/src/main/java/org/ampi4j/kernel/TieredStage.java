@@ -55,20 +55,29 @@ final class TieredStage extends Stage {
               .inheritInheritableThreadLocals(false)
               .factory());
 
+  /** The cells that have been interpreted. It is an estimate: threads update it without a lock. */
+  static final class Work {
+    private long cells;
+  }
+
   private final Section section;
   private final Lanes lanes;
   private final boolean guarded;
   private final Interpreter interpreter;
   private final AtomicBoolean submitted = new AtomicBoolean();
 
-  /** An estimate: threads update it without a lock. */
-  private long work;
+  private final Work work;
 
   private @Nullable Stage vector;
   private volatile @Nullable Stage compiled;
 
-  /** Unless {@code guarded}, it is the first try of a {@link Speculation}. */
-  TieredStage(Section section, Lanes lanes, boolean guarded) {
+  TieredStage(Section section, Lanes lanes) {
+    this(section, lanes, true, new Work());
+  }
+
+  /** One of the two stages of a {@link Speculation}, which get hot together. */
+  TieredStage(Section section, Lanes lanes, boolean guarded, Work work) {
+    this.work = work;
     this.guarded = guarded;
     this.section = section;
     this.lanes = lanes;
@@ -79,20 +88,20 @@ final class TieredStage extends Stage {
   void run(Piece piece, int length) {
     Stage stage = compiled;
     if (stage == null || piece.workspace.tier != Tier.AUTO) {
-      stage = choose(piece.workspace, length);
+      stage = choose(piece.workspace, Math.min(length, piece.limit) - piece.start);
     }
     stage.run(piece, length);
   }
 
-  private Stage choose(Workspace workspace, int length) {
+  private Stage choose(Workspace workspace, int cells) {
     Tier tier = workspace.nextTier();
     if (Vectors.WIDTH == 0 || tier == Tier.INTERPRETED) {
       return interpreter;
     } else if (tier == Tier.VECTOR) {
       return vector();
     }
-    if (work < HOT) {
-      work += START + length;
+    if (work.cells < HOT) {
+      work.cells += START + cells;
     } else if (!submitted.get() && !submitted.getAndSet(true)) {
       BACKGROUND.execute(this::warmUp);
     }
