@@ -56,7 +56,7 @@ final class Interpreter extends Stage {
     for (Node node : section.nodes) {
       section.operands(node, lanes).forEach(input -> lastUser.put(input, node));
     }
-    unchecked = guarded ? List.of() : Speculation.witnesses(section);
+    unchecked = guarded ? List.of() : Witnesses.of(section);
     unchecked.forEach(lastUser::remove);
     for (Node node : section.nodes) {
       Lane source = section.imports.getOrDefault(node, lanes.of(node));

@@ -61,7 +61,7 @@ final class VectorEmitter {
 
   private final int margin;
 
-  /** The witnesses of a {@link Speculation}, until they have been checked. */
+  /** Its {@link Witnesses}, until they have been checked. */
   private List<Node> unchecked;
 
   private int zero;
@@ -75,7 +75,7 @@ final class VectorEmitter {
     this.section = section;
     this.lanes = lanes;
     this.guarded = guarded;
-    unchecked = guarded ? List.of() : Speculation.witnesses(section);
+    unchecked = guarded ? List.of() : Witnesses.of(section);
     margin = section.margin(lanes);
   }
 

@@ -51,7 +51,7 @@ final class VectorStores {
     collect(sum, terms);
     terms.sort(
         Comparator.comparing((Node term) -> term.applies("scale"))
-            .thenComparing(term -> term.depth));
+            .thenComparingInt(term -> term.depth));
     Node total = terms.removeFirst();
     for (Node term : terms) {
       total =
