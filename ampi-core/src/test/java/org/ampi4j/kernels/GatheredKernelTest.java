@@ -2,8 +2,10 @@ package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.StencilKernelTest.each;
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
@@ -15,6 +17,7 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Kernel;
+import org.ampi4j.Objective;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
@@ -205,6 +208,55 @@ class GatheredKernelTest {
               };
           Twins.assertClose("adjoints", Derivatives.pullback(world, f, x, seed).get(0), expected);
         });
+  }
+
+  /** Diffusion conserves the total, whose slope by a dry cell is so that of any other. */
+  @ParameterizedTest
+  @ValueSource(doubles = {0, 1e-40, 1e-20})
+  void conservedAdjointsCancelBeforeTheSteepSlopeOfAnEarlierKernel(double level) {
+    int n = 40;
+    double rate = 0.1;
+    Objective total =
+        (comm, h) -> {
+          RealArray s = RealArray.zeros(n);
+          RealArray next = RealArray.zeros(n);
+          Kernel.forEach(s.indices(), i -> s.put(i, Math.sqrt(h.at(i))));
+          Kernel.forEach(
+              s.indices().shrink(1),
+              i -> next.put(i, h.at(i) + rate * (s.at(i - 1) - 2 * s.at(i) + s.at(i + 1))));
+          return comm.sum(next).multiply(0.3);
+        };
+    double[] x = new Random(1).doubles(n, 1, 2).toArray();
+    x[n / 2] = level;
+    Twins.onEveryTier(
+        world -> assertThat(Derivatives.gradient(world, total, x).toArray()[n / 2]).isEqualTo(0.3));
+  }
+
+  /** With a guard, 0 times -1 is 0, and without it is -0. That shows in a cell that holds -0. */
+  @Test
+  void tiersTurnToTheirGuardsAtTheSameCell() {
+    int n = 64;
+    double[] weights = new double[n];
+    Arrays.setAll(weights, i -> i == 40 ? Double.POSITIVE_INFINITY : -1);
+    double[] x = Twins.random(new Random(1), n);
+    double[] seed = new double[n];
+    seed[n - 1] = 1;
+    List<double[]> gradients = new ArrayList<>();
+    Twins.onEveryTier(
+        world -> {
+          RealArray weight = RealArray.of(weights);
+          VectorFunction f =
+              (_, a) -> {
+                RealArray y = RealArray.zeros(n);
+                Kernel.forEach(y.indices(), i -> y.put(i, weight.at(i) * a.at(i)));
+                Kernel.forEach(Range.of(0, n / 2), i -> a.put(2 * i, -a.at(2 * i)));
+                a.set(n - 1, y.get(n - 1));
+                return a;
+              };
+          gradients.add(Derivatives.pullback(world, f, x, seed).get(0));
+        });
+    assertThat(gradients.stream().map(Arrays::toString))
+        .containsOnly(Arrays.toString(gradients.getFirst()));
   }
 
   /** Checks as many stencils as its argument says. */

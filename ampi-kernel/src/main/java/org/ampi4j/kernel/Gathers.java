@@ -14,7 +14,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes the additions to neighbours in a row one addition, since they would collide within a
  * vector. The terms of other iterations are either handed on or computed again. Adding -0.0 changes
- * no number.
+ * no number. No product is fused with its sum: the adjoints of a conserved quantity cancel exactly
+ * only if all are rounded alike, and an earlier kernel may multiply what is left by a steep slope.
  */
 final class Gathers {
   /**
@@ -77,7 +78,7 @@ final class Gathers {
     int back = 0;
     for (List<Node> row : rows) {
       Node anchor = row.stream().max(Comparator.comparingInt(Gathers::size)).orElseThrow();
-      Node sum = graph.addIf(graph.constant(-0.0), anchor.input(1), anchor.input(0));
+      Node sum = graph.constant(-0.0);
       for (Node addition : row.stream().filter(other -> !other.is(anchor)).toList()) {
         int shift = offset(anchor) - offset(addition);
         sum =
@@ -88,7 +89,8 @@ final class Gathers {
         lead = Math.max(lead, shift);
         back = Math.max(back, -shift);
       }
-      replace(replacements, row, sum, offset(anchor));
+      replace(
+          replacements, row, graph.addIf(sum, anchor.input(1), anchor.input(0)), offset(anchor));
     }
     boolean possible =
         !rows.isEmpty()

@@ -30,7 +30,7 @@ final class Interpreter extends Stage {
     INSIDE,
     PREVIOUS,
     CLIP,
-    /** Stops if register y holds a NaN finite; see {@link Speculation}. */
+    /** Stops at the first vector of register y that holds a NaN finite; see {@link Speculation}. */
     CHECK,
     COMPUTE
   }
@@ -67,7 +67,7 @@ final class Interpreter extends Stage {
         int y = allocate();
         registers.put(node, y);
         if (!guarded && section.guards(node)) {
-          apply(Objects.requireNonNull(Lanewise.of(node)).unguarded(), y, node);
+          apply(Lanewise.MULTIPLY, y, node);
         } else if (source == null) {
           compute(node, y);
         } else {
@@ -87,9 +87,15 @@ final class Interpreter extends Stage {
     check();
   }
 
+  /** By the sum that vector code takes, so that both stop at the same vector. */
   private void check() {
-    unchecked.forEach(result -> special(Kind.CHECK, register(result), 0, 0, 0));
-    unchecked = List.of();
+    if (!unchecked.isEmpty()) {
+      int sum = allocate();
+      special(Kind.CONSTANT, sum, 0, 0, 0);
+      unchecked.forEach(witness -> apply(Lanewise.ADD, sum, sum, register(witness), 0));
+      special(Kind.CHECK, sum, 0, 0, 0);
+      unchecked = List.of();
+    }
   }
 
   private int allocate() {
@@ -173,9 +179,12 @@ final class Interpreter extends Stage {
         // Most instructions compute, and should not wait for the JIT to compile all other kinds.
         if (it.kind == Kind.COMPUTE) {
           it.operation.apply(r[it.y], r[it.a], r[it.b], r[it.c], n);
-        } else if (!execute(it, r, carried, piece, from - lanes.lead, n, length)) {
-          piece.limit = from;
-          return;
+        } else if (it.kind != Kind.CHECK) {
+          execute(it, r, carried, piece, from - lanes.lead, n, length);
+        } else if (beforeNaN(r[it.y], n) < n) {
+          n = beforeNaN(r[it.y], n);
+          end = from + n;
+          piece.limit = end;
         }
       }
     }
@@ -196,8 +205,7 @@ final class Interpreter extends Stage {
     return (int) chunk;
   }
 
-  /** Runs any other instruction, and says whether the stage may go on. */
-  private static boolean execute(
+  private static void execute(
       Instruction it, double[][] r, double[] carried, Piece piece, int from, int n, int length) {
     double[] y = r[it.y];
     // What is inside the piece, for the kinds that have a shift in b.
@@ -231,20 +239,16 @@ final class Interpreter extends Stage {
         y[0] = carried[it.b];
         carried[it.b] = r[it.a][n - 1];
       }
-      case COMPUTE -> throw new AssertionError();
-      case CHECK -> {
-        return !hasNaN(y, n);
-      }
+      case COMPUTE, CHECK -> throw new AssertionError();
     }
-    return true;
   }
 
-  private static boolean hasNaN(double[] numbers, int n) {
-    for (int i = 0; i < n; i++) {
-      if (Double.isNaN(numbers[i])) {
-        return true;
-      }
+  /** How many of the first {@code n} numbers are in vectors that come before any NaN. */
+  private static int beforeNaN(double[] numbers, int n) {
+    int count = 0;
+    while (count < n && !Double.isNaN(numbers[count])) {
+      count++;
     }
-    return false;
+    return count & -Math.max(1, Vectors.WIDTH);
   }
 }

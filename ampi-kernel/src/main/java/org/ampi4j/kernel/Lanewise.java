@@ -122,14 +122,6 @@ enum Lanewise {
       }
     }
   },
-  SCALE_ADD("scaleAdd", "FMA") {
-    @Override
-    void apply(double[] y, double[] a, double[] b, double[] c, int n) {
-      for (int i = 0; i < n; i++) {
-        y[i] = Primitives.scaleAdd(a[i], b[i], c[i]);
-      }
-    }
-  },
   ADD_IF("addIf", "ADD") {
     @Override
     void apply(double[] y, double[] a, double[] b, double[] c, int n) {
@@ -205,11 +197,6 @@ enum Lanewise {
       case APPLY -> BY_PRIMITIVE.get(node.primitive().name());
       default -> null;
     };
-  }
-
-  /** The operation that gives the same where all partials are finite. */
-  Lanewise unguarded() {
-    return this == SCALE ? MULTIPLY : this == SCALE_ADD ? FMA : this;
   }
 
   /** Sets the first {@code n} elements of y. A condition is 1 or 0. */

@@ -49,10 +49,6 @@ final class Primitives {
     return derivative == 0 ? derivative : derivative * partial;
   }
 
-  static double scaleAdd(double derivative, double partial, double sum) {
-    return derivative == 0 ? sum : Math.fma(derivative, partial, sum);
-  }
-
   static double addIf(double a, double b, boolean taken) {
     return taken ? a + b : a;
   }

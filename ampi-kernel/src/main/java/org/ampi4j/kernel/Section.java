@@ -27,9 +27,7 @@ final class Section {
 
   /** Whether the stage multiplies a derivative by a partial, its second input, in this node. */
   boolean guards(Node node) {
-    return node.varying
-        && !imports.containsKey(node)
-        && (node.applies("scale") || node.applies("scaleAdd"));
+    return node.varying && !imports.containsKey(node) && node.applies("scale");
   }
 
   /** How many iterations at the start of its loop are before the piece, or reach one that is. */

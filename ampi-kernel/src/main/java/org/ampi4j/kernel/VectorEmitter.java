@@ -208,7 +208,7 @@ final class VectorEmitter {
       } else if (node.op == Op.PREVIOUS) {
         previous(node);
       } else if (!guarded && section.guards(node)) {
-        compute(node, Objects.requireNonNull(Lanewise.of(node)).unguarded());
+        compute(node, Lanewise.MULTIPLY);
       } else {
         compute(node, Objects.requireNonNull(Lanewise.of(node)));
       }
@@ -253,13 +253,6 @@ final class VectorEmitter {
       }
       case LESS, AT_MOST, EQUAL -> compare(operation.operator, () -> push(node.input(1)));
       case SCALE -> masked(operation.operator, node.input(1), () -> support(node.input(0)));
-      case SCALE_ADD -> {
-        lanewise(operation.operator, node.inputsFrom(1));
-        push(node.input(2));
-        code.swap();
-        support(node.input(0));
-        blend();
-      }
       case ADD_IF, SUBTRACT_IF ->
           masked(operation.operator, node.input(1), () -> push(node.input(2)));
       case SIGNIFICAND ->

@@ -1,8 +1,6 @@
 package org.ampi4j.kernel;
 
 import java.lang.classfile.TypeKind;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,40 +32,6 @@ final class VectorStores {
 
   /** A store to a lane of the slot of {@code original}. */
   Node store(Node original, Op op, Node taken, Node value, Lane lane) {
-    Node stored = value;
-    if (original.slot().isAdjoint() && Speculation.PAYS && value.varying) {
-      // Whether a term of 0 is +0 or -0 depends on its guard. Adding it to +0 hides that.
-      stored = op == Op.PUT ? graph.apply("dadd", fused(value), graph.zero) : fused(value);
-    }
-    return lanes.direct(graph.store(null, op, original.slot(), taken, stored, List.of()), lane);
-  }
-
-  /**
-   * Fuses the last sums of an adjoint with their products, the latest last. Earlier sums stay,
-   * since their terms may cancel exactly ahead of a steep slope.
-   */
-  private Node fused(Node sum) {
-    List<Node> terms = new ArrayList<>();
-    collect(sum, terms);
-    terms.sort(
-        Comparator.comparing((Node term) -> term.applies("scale"))
-            .thenComparingInt(term -> term.depth));
-    Node total = terms.removeFirst();
-    for (Node term : terms) {
-      total =
-          Vectors.FUSES && term.applies("scale")
-              ? graph.apply("scaleAdd", term.input(0), term.input(1), total)
-              : graph.apply("dadd", total, term);
-    }
-    return total;
-  }
-
-  private static void collect(Node sum, List<Node> terms) {
-    boolean hasProduct = sum.inputs.stream().anyMatch(term -> term.applies("scale"));
-    if (sum.applies("dadd") && hasProduct) {
-      sum.inputs.forEach(term -> collect(term, terms));
-    } else {
-      terms.add(sum);
-    }
+    return lanes.direct(graph.store(null, op, original.slot(), taken, value, List.of()), lane);
   }
 }

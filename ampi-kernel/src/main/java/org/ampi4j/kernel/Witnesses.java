@@ -45,10 +45,13 @@ final class Witnesses {
    * the product's is. In a stencil that conserves, the centre's partial so holds the neighbours'.
    */
   private static boolean shows(Section section, Node sum, Node product) {
-    return section.guards(sum)
-        && ((sum.input(0).is(product.input(0))
-                && hasTerm(sum.input(1), varyingTerm(product.input(1))))
-            || (sum.applies("scaleAdd") && shows(section, sum.input(2), product)));
+    Node needed = varyingTerm(product.input(1));
+    return terms(sum).stream()
+        .anyMatch(
+            term ->
+                section.guards(term)
+                    && term.input(0).is(product.input(0))
+                    && terms(term.input(1)).contains(needed));
   }
 
   /** A partial without a constant term that is too small to make it overflow. */
@@ -60,7 +63,8 @@ final class Witnesses {
     return shifted ? partial.input(1) : partial;
   }
 
-  private static boolean hasTerm(Node sum, Node term) {
+  /** A sum, its terms, and so on. */
+  private static Set<Node> terms(Node sum) {
     Set<Node> seen = new HashSet<>(Set.of(sum));
     for (Deque<Node> open = new ArrayDeque<>(seen); !open.isEmpty(); ) {
       Node node = open.pop();
@@ -68,7 +72,7 @@ final class Witnesses {
         node.inputs.stream().filter(seen::add).forEach(open::push);
       }
     }
-    return seen.contains(term);
+    return seen;
   }
 
   private static boolean isSum(Node node) {
