@@ -36,6 +36,8 @@ final class VectorEmitter {
   private static final ClassDesc ORDER = Emitter.describe(ByteOrder.class);
   private static final List<String> ARITIES = List.of("Unary", "Binary", "Ternary");
 
+  private static final int MANY_USES = 4;
+
   /** Generated code reads it, as a constant. */
   static final Object ROTATION = Vectors.rotation();
 
@@ -119,11 +121,22 @@ final class VectorEmitter {
     } else if (node.isConstant(0.0)) {
       locals.put(node, zero);
     } else if (node.op == Op.CONSTANT && node.type == TypeKind.DOUBLE) {
-      broadcast(() -> code.loadConstant(node.detail(Double.class)));
+      constant(node);
       define(node);
     } else if (!node.varying && node.op != Op.CONSTANT) {
       broadcast(() -> emitter.uniform(lanes.uniforms.indexOf(node)).daload());
       define(node);
+    }
+  }
+
+  /** In a crowded loop the JIT broadcasts a literal anew for each use, but keeps what is loaded. */
+  private void constant(Node node) {
+    double number = node.detail(Double.class);
+    long uses = section.nodes.stream().filter(user -> user.inputs.contains(node)).count();
+    if (!guarded && uses >= MANY_USES) {
+      load(() -> code.loadConstant(constants(Vectors.WIDTH, _ -> number)));
+    } else {
+      broadcast(() -> code.loadConstant(number));
     }
   }
 
