@@ -2,6 +2,7 @@ package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.StencilKernelTest.each;
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.ampi4j.kernels.Twins.constant;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
@@ -89,13 +90,6 @@ class GatheredKernelTest {
         default -> f.get(j, i).subtract(near).divide(s.depth.get(j, i));
       };
     }
-  }
-
-  /** The compiler specialises on comparisons, and so sees constant offsets. */
-  private static int constant(int offset) {
-    int size = offset < 0 ? -offset : offset;
-    int fixed = size == 0 ? 0 : size == 1 ? 1 : size == 2 ? 2 : size == 3 ? 3 : 4;
-    return offset < 0 ? -fixed : fixed;
   }
 
   private enum Write {

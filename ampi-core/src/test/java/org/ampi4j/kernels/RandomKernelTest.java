@@ -1,6 +1,7 @@
 package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.ampi4j.kernels.Twins.constant;
 
 import java.util.Random;
 import net.jqwik.api.Arbitraries;
@@ -34,7 +35,6 @@ class RandomKernelTest {
     @Override
     public double at(Fields f, int j, int i) {
       RealArray array = first ? f.a : f.b;
-      // The compiler specialises on comparisons, and so sees constant offsets.
       return array.at(j + constant(down), i + constant(right));
     }
 
@@ -42,10 +42,6 @@ class RandomKernelTest {
     public Real get(Fields f, int j, int i) {
       return (first ? f.a : f.b).get(j + down, i + right);
     }
-  }
-
-  private static int constant(int offset) {
-    return offset == -2 ? -2 : offset == -1 ? -1 : offset == 0 ? 0 : offset == 1 ? 1 : 2;
   }
 
   /** Cells that no vector reaches in a row: one for each row, one for all, the iteration's own. */

@@ -30,6 +30,13 @@ final class Twins {
 
   private Twins() {}
 
+  /** An offset from -4 to 4. The compiler specialises on comparisons, and so sees a constant. */
+  static int constant(int offset) {
+    int size = offset < 0 ? -offset : offset;
+    int fixed = size == 0 ? 0 : size == 1 ? 1 : size == 2 ? 2 : size == 3 ? 3 : 4;
+    return offset < 0 ? -fixed : fixed;
+  }
+
   static double[] random(Random random, int length) {
     return random.doubles(length, -1, 1).toArray();
   }

@@ -72,6 +72,9 @@ final class Gathers {
    * have for that cell. It gives null if one of them has no vector form.
    */
   @Nullable Plan recomputed(Schedule schedule) {
+    if (rows.isEmpty() || !rows.stream().allMatch(row -> row.getFirst().slot().isAdjoint())) {
+      return null;
+    }
     Map<Node, List<Node>> replacements = new HashMap<>();
     Neighbours neighbours = new Neighbours(variant, lanes, schedule);
     int lead = 0;
@@ -93,10 +96,7 @@ final class Gathers {
           replacements, row, graph.addIf(sum, anchor.input(1), anchor.input(0)), offset(anchor));
     }
     boolean possible =
-        !rows.isEmpty()
-            && rows.stream().allMatch(row -> row.getFirst().slot().isAdjoint())
-            && Math.max(lead, back) <= Lane.MARGIN / 2
-            && clearLate(replacements, neighbours, back);
+        Math.max(lead, back) <= Lane.MARGIN / 2 && clearLate(replacements, neighbours, back);
     return possible && neighbours.exist() ? new Plan(replacements, lead, back) : null;
   }
 

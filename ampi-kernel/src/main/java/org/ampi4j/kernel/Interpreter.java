@@ -27,10 +27,9 @@ final class Interpreter extends Stage {
     LOAD,
     STORE,
     STORE_INSIDE,
-    INSIDE,
     PREVIOUS,
     CLIP,
-    /** Stops at the first vector of register y that holds a NaN finite; see {@link Speculation}. */
+    /** Stops at the first vector of register y that holds a NaN; see {@link Speculation}. */
     CHECK,
     COMPUTE
   }
@@ -124,7 +123,7 @@ final class Interpreter extends Stage {
     } else if (!node.varying) {
       special(Kind.UNIFORM, y, 0, lanes.uniforms.indexOf(node), 0);
     } else if (node.op == Op.INSIDE) {
-      special(Kind.INSIDE, y, 0, node.number(), 0);
+      move(Kind.LOAD, y, Lane.ONES.shifted(node.number()));
     } else if (node.op == Op.CLIP) {
       special(Kind.CLIP, y, register(node.input(0)), node.number(), 0);
     } else if (node.op == Op.PREVIOUS) {
@@ -181,10 +180,13 @@ final class Interpreter extends Stage {
           it.operation.apply(r[it.y], r[it.a], r[it.b], r[it.c], n);
         } else if (it.kind != Kind.CHECK) {
           execute(it, r, carried, piece, from - lanes.lead, n, length);
-        } else if (beforeNaN(r[it.y], n) < n) {
-          n = beforeNaN(r[it.y], n);
-          end = from + n;
-          piece.limit = end;
+        } else {
+          int sound = beforeNaN(r[it.y], n);
+          if (sound < n) {
+            n = sound;
+            end = from + n;
+            piece.limit = end;
+          }
         }
       }
     }
@@ -192,13 +194,12 @@ final class Interpreter extends Stage {
 
   /** So short that additions to one cell are made in the order in which vectors make them. */
   private int chunk(Piece piece) {
-    int width = Math.max(1, Vectors.WIDTH);
     long chunk = CHUNK;
     for (int k = 0; k < additions.size(); k++) {
       for (int other = 0; other < k; other++) {
         long bytes = Math.abs(additions.get(k).in(piece) - additions.get(other).in(piece));
         if (bytes > 0) {
-          chunk = Math.min(chunk, Math.max(width, (bytes / Double.BYTES) & -width));
+          chunk = Math.min(chunk, Math.max(Vectors.STEP, (bytes / Double.BYTES) & -Vectors.STEP));
         }
       }
     }
@@ -225,10 +226,6 @@ final class Interpreter extends Stage {
               JAVA_DOUBLE_UNALIGNED,
               address + (long) first * Double.BYTES,
               last - first);
-      case INSIDE -> {
-        Arrays.fill(y, 0, n, 0);
-        Arrays.fill(y, first, last, 1);
-      }
       case CLIP -> {
         System.arraycopy(r[it.a], 0, y, 0, n);
         Arrays.fill(y, 0, first, 0);
@@ -249,6 +246,6 @@ final class Interpreter extends Stage {
     while (count < n && !Double.isNaN(numbers[count])) {
       count++;
     }
-    return count & -Math.max(1, Vectors.WIDTH);
+    return count & -Vectors.STEP;
   }
 }

@@ -112,8 +112,7 @@ final class Lanes {
 
   /** How many iterations vectorial stages run on a piece: whole vectors, with lead and overhang. */
   int end(int length) {
-    int width = Math.max(1, Vectors.WIDTH);
-    return (lead + length + overhang + width - 1) & -width;
+    return Vectors.whole(lead + length + overhang);
   }
 
   void broadcastIfUniform(Node node) {

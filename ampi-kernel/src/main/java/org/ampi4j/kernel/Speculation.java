@@ -9,13 +9,9 @@ import org.ampi4j.kernel.Node.Op;
  * at the edges, so that the other needs no masks.
  */
 final class Speculation extends Stage {
-  /** With masks, a guard costs next to nothing. */
-  static final boolean PAYS = !Vectors.MASKS_SUMS;
-
   /** Fewer are not worth a call of their own. */
   private static final int FEWEST_VECTORS = 4;
 
-  private final int width = Math.max(1, Vectors.WIDTH);
   private final Lanes lanes;
 
   /** The first vector that reaches no iteration before the piece starts here. */
@@ -26,7 +22,7 @@ final class Speculation extends Stage {
 
   Speculation(Section section, Lanes lanes) {
     this.lanes = lanes;
-    first = (section.margin(lanes) + width - 1) & -width;
+    first = Vectors.whole(section.margin(lanes));
     var work = new TieredStage.Work();
     unguarded = new TieredStage(section, lanes, false, work);
     guarded = new TieredStage(section, lanes, true, work);
@@ -34,7 +30,8 @@ final class Speculation extends Stage {
 
   /** Whether a section has guards, ends with its stores, and hands nothing on along the row. */
   static boolean suits(Section section) {
-    return PAYS
+    // With masks, a guard costs next to nothing.
+    return !Vectors.MASKS_SUMS
         && !Witnesses.of(section).isEmpty()
         && section.nodes.stream().dropWhile(node -> !node.isStore()).allMatch(Node::isStore)
         && section.nodes.stream().noneMatch(node -> node.op == Op.PREVIOUS);
@@ -42,8 +39,8 @@ final class Speculation extends Stage {
 
   @Override
   void run(Piece piece, int length) {
-    int last = length & -width;
-    if (last - first >= FEWEST_VECTORS * width) {
+    int last = length & -Vectors.STEP;
+    if (last - first >= FEWEST_VECTORS * Vectors.STEP) {
       if (first > 0) {
         piece.limit = first;
         guarded.run(piece, length);

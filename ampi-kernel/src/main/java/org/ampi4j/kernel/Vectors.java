@@ -13,6 +13,9 @@ final class Vectors {
   /** How many doubles a vector holds, or 0 if there are no vectors. */
   static final int WIDTH = width();
 
+  /** How many iterations a vectorial stage takes at once, even in the interpreter alone. */
+  static final int STEP = Math.max(1, WIDTH);
+
   /** Whether {@link Math#fma} is known to be one instruction: on ARM, and on x86 with AVX2. */
   static final boolean FUSES =
       WIDTH > 0
@@ -49,6 +52,11 @@ final class Vectors {
     } catch (ReflectiveOperationException e) {
       throw unknown(e);
     }
+  }
+
+  /** A count of iterations, rounded up to whole vectors. */
+  static int whole(int iterations) {
+    return (iterations + STEP - 1) & -STEP;
   }
 
   static ClassDesc type(String name) {
