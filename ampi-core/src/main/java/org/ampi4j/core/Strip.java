@@ -84,11 +84,12 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         first,
         count,
         (cell, stride, length, position) -> {
-          if (stride == 1 && parts == 1) {
-            for (long i = 0; i < length; i++) {
-              add(plane, cell + i, list, position + i);
-              plane.setAtIndex(JAVA_DOUBLE, cell + i, 0);
-            }
+          if (stride == 1 && parts == 1 && length > 1) {
+            long bytes = (long) length * Double.BYTES;
+            MemorySegment run = plane.asSlice((long) cell * Double.BYTES, bytes);
+            MemorySegment sums = list.asSlice((long) position * Double.BYTES, bytes);
+            Sums.add(sums, run, sums);
+            run.fill((byte) 0);
           } else {
             for (int i = 0; i < length; i++) {
               add(plane, cell + (long) i * stride, list, entry(position + i));

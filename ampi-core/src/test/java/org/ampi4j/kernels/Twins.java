@@ -51,13 +51,16 @@ final class Twins {
         world ->
             tiers.add(compare(world, x, (_, in) -> kernels.run(in), (_, in) -> reals.run(in))));
     assertThat(tiers.get(1)).as("the bits of vector code").isDeepEqualTo(tiers.getFirst());
-    assertThat(tiers.get(2)).as("the bits of mixed tiers").isDeepEqualTo(tiers.getFirst());
+    assertThat(tiers.get(2)).as("the bits of machine code").isDeepEqualTo(tiers.getFirst());
+    assertThat(tiers.get(3)).as("the bits of mixed tiers").isDeepEqualTo(tiers.getFirst());
   }
 
-  /** Runs a test in the interpreter, as vector code, and with stages of both kinds. */
+  /**
+   * Runs a test in the interpreter, as vector code, as machine code, and with stages of all kinds.
+   */
   static void onEveryTier(Consumer<Comm> test) {
     try {
-      for (String tier : List.of("interpreted", "vector", "mixed")) {
+      for (String tier : List.of("interpreted", "vector", "auto", "mixed")) {
         System.setProperty("ampi.kernels", tier);
         Ampi.run(1, test::accept);
       }

@@ -4,12 +4,14 @@ import java.util.Locale;
 
 /** How vectorial stages run. All ways give the same bits. */
 enum Tier {
-  /** Interpreted until the JIT has compiled their vector code. */
+  /** As {@link TieredStage} sees fit. */
   AUTO,
+  /** Interpreted until the JIT has compiled their vector code, and never as our machine code. */
+  JIT,
   INTERPRETED,
   /** As vector code from the first call on, however slow that is at first. */
   VECTOR,
-  /** Each piece of each stage in either way, as while some stages are compiled and others not. */
+  /** Each piece of each stage in any way, as while some stages are compiled and others not. */
   MIXED;
 
   private static final String PROPERTY = "ampi.kernels";
@@ -20,7 +22,8 @@ enum Tier {
       return valueOf(name.toUpperCase(Locale.ROOT));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(
-          "%s must be auto, interpreted, vector or mixed, not '%s'".formatted(PROPERTY, name), e);
+          "%s must be auto, jit, interpreted, vector or mixed, not '%s'".formatted(PROPERTY, name),
+          e);
     }
   }
 }

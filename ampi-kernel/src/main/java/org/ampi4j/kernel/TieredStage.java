@@ -1,21 +1,13 @@
 package org.ampi4j.kernel;
 
-import java.lang.foreign.Arena;
-import java.lang.foreign.MemorySegment;
-import java.time.Duration;
-import java.util.Arrays;
-import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.locks.LockSupport;
+import org.ampi4j.kernel.x86.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A vectorial stage. Until the JIT has compiled it, code on the Vector API allocates every vector
- * and is a hundred times slower. So the stage starts in the {@link Interpreter}, and once it is
- * hot, a background thread exercises the vector code on dummy cells until it is seen to be fast.
+ * A vectorial stage. It starts as a {@link MachineStage} or, where there is none, in the {@link
+ * Interpreter}. Once it is hot it moves to the Vector API, unless that has no wider vectors than
+ * the machine code. Threads that race to make a form of it make equal ones.
  */
 final class TieredStage extends Stage {
   /** Interpreting this many cells costs about what compiling does, however long the stage. */
@@ -24,38 +16,7 @@ final class TieredStage extends Stage {
   /** What starting an operation costs the interpreter, in cells. */
   private static final int START = 64;
 
-  /** A trial is about this many vector operations. */
-  private static final int TRIAL = 1000;
-
-  /** So many reach from one edge of a piece over its middle to the other. */
-  private static final int FEWEST_VECTORS = 6;
-
-  /** Between what a compiled operation takes and what an allocating one does. */
-  private static final int FAST_NANOS = 5;
-
-  /** Calls with no cells are cheap, and count towards the JIT's threshold like any other. */
-  private static final int EMPTY_CALLS = 500;
-
-  /** The JIT drops a method from its queue if that has not been called for 50 ms. */
-  private static final Duration PAUSE = Duration.ofMillis(4);
-
-  private static final int PAUSES_PER_TRIAL = 3;
-  private static final int MOST_TRIALS = 2500;
-
-  private static final Executor BACKGROUND =
-      new ThreadPoolExecutor(
-          0,
-          1,
-          1,
-          TimeUnit.SECONDS,
-          new LinkedBlockingQueue<>(),
-          Thread.ofPlatform()
-              .name("ampi-kernel-warm-up")
-              .daemon()
-              .inheritInheritableThreadLocals(false)
-              .factory());
-
-  /** The cells that have been interpreted. It is an estimate: threads update it without a lock. */
+  /** The cells that have been run. It is an estimate: threads update it without a lock. */
   static final class Work {
     private long cells;
   }
@@ -63,13 +24,17 @@ final class TieredStage extends Stage {
   private final Section section;
   private final Lanes lanes;
   private final boolean guarded;
-  private final Interpreter interpreter;
   private final AtomicBoolean submitted = new AtomicBoolean();
-
   private final Work work;
+  private volatile @Nullable Stage interpreter;
+  private volatile @Nullable Stage first;
+  private volatile @Nullable Stage vector;
 
-  private @Nullable Stage vector;
+  /** The vector code, once it is fast. */
   private volatile @Nullable Stage compiled;
+
+  /** What {@link Tier#AUTO} stays with. */
+  private volatile @Nullable Stage settled;
 
   TieredStage(Section section, Lanes lanes) {
     this(section, lanes, true, new Work());
@@ -81,74 +46,67 @@ final class TieredStage extends Stage {
     this.guarded = guarded;
     this.section = section;
     this.lanes = lanes;
-    this.interpreter = new Interpreter(section, lanes, guarded);
   }
 
   @Override
   void run(Piece piece, int length) {
-    Stage stage = compiled;
+    Stage stage = settled;
     if (stage == null || piece.workspace.tier != Tier.AUTO) {
-      stage = choose(piece.workspace, Math.min(length, piece.limit) - piece.start);
+      stage = choose(piece.workspace.nextTier(), Math.min(length, piece.limit) - piece.start);
     }
     stage.run(piece, length);
   }
 
-  private Stage choose(Workspace workspace, int cells) {
-    Tier tier = workspace.nextTier();
+  private Stage choose(Tier tier, int cells) {
     if (Vectors.WIDTH == 0 || tier == Tier.INTERPRETED) {
-      return interpreter;
+      return interpreter();
     } else if (tier == Tier.VECTOR) {
       return vector();
     }
+    Stage early = tier == Tier.JIT ? interpreter() : first();
+    Stage late = early instanceof MachineStage && Vectors.WIDTH == Value.LANES ? early : compiled;
+    if (late == null) {
+      count(cells);
+      return early;
+    } else if (tier == Tier.AUTO) {
+      settled = late;
+    }
+    return late;
+  }
+
+  private void count(int cells) {
     if (work.cells < HOT) {
       work.cells += START + cells;
     } else if (!submitted.get() && !submitted.getAndSet(true)) {
-      BACKGROUND.execute(this::warmUp);
-    }
-    return interpreter;
-  }
-
-  private synchronized Stage vector() {
-    if (vector == null) {
-      vector = VectorEmitter.stage(section, lanes, guarded);
-    }
-    return vector;
-  }
-
-  /** If the code never gets fast, as in a JVM without C2, the interpreter stays. */
-  private void warmUp() {
-    Stage stage = vector();
-    int operations = (int) section.nodes.stream().filter(node -> node.varying).count();
-    int vectors = Math.clamp(TRIAL / operations, FEWEST_VECTORS, Lane.PIECE / Vectors.WIDTH);
-    try (Arena arena = Arena.ofConfined()) {
-      MemorySegment cells = arena.allocate(lanes.reach() * Double.BYTES, Lane.ALIGNMENT);
-      Piece dummy = new Piece(new Workspace(), lanes);
-      Arrays.fill(dummy.bases, cells.address() + Lane.ALIGNMENT);
-      for (int trial = 0; trial < MOST_TRIALS; trial++) {
-        if (isFast(stage, dummy, vectors, operations)) {
-          compiled = stage;
-          return;
-        }
-        for (int call = 1; call <= EMPTY_CALLS * PAUSES_PER_TRIAL; call++) {
-          stage.run(dummy, 0);
-          if (call % EMPTY_CALLS == 0) {
-            LockSupport.parkNanos(PAUSE.toNanos());
-          }
-        }
-      }
+      WarmUp.start(this::vector, section, lanes, fast -> compiled = fast);
     }
   }
 
-  /** The first runs fill the caches, and take every branch: they stop, or end within a vector. */
-  private static boolean isFast(Stage stage, Piece dummy, int vectors, int operations) {
-    int length = vectors * Vectors.WIDTH - 1;
-    dummy.tolerance = -1;
-    stage.run(dummy, length);
-    dummy.limit = Piece.NO_LIMIT;
-    dummy.tolerance = Vectors.WIDTH;
-    stage.run(dummy, length);
-    long start = System.nanoTime();
-    stage.run(dummy, length);
-    return System.nanoTime() - start < (long) FAST_NANOS * vectors * operations;
+  private Stage interpreter() {
+    Stage stage = interpreter;
+    if (stage == null) {
+      stage = new Interpreter(section, lanes, guarded);
+      interpreter = stage;
+    }
+    return stage;
+  }
+
+  private Stage first() {
+    Stage stage = first;
+    if (stage == null) {
+      Stage machine = MachineStage.of(section, lanes, guarded);
+      stage = machine != null ? machine : interpreter();
+      first = stage;
+    }
+    return stage;
+  }
+
+  private Stage vector() {
+    Stage stage = vector;
+    if (stage == null) {
+      stage = VectorEmitter.stage(section, lanes, guarded);
+      vector = stage;
+    }
+    return stage;
   }
 }

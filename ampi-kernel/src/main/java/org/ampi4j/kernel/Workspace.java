@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** What one thread's kernels reuse from call to call. */
 public final class Workspace {
   private static final int MOST_REACHES = 512;
+  private static final List<Tier> MIXTURE = List.of(Tier.AUTO, Tier.INTERPRETED, Tier.VECTOR);
 
   final Tier tier = Tier.configured();
   final Snapshots snapshots = new Snapshots();
@@ -29,7 +30,7 @@ public final class Workspace {
 
   /** The tier for the next piece of a stage. */
   Tier nextTier() {
-    return tier != Tier.MIXED ? tier : mixer.nextBoolean() ? Tier.VECTOR : Tier.INTERPRETED;
+    return tier != Tier.MIXED ? tier : MIXTURE.get(mixer.nextInt(MIXTURE.size()));
   }
 
   /** The reach of a recent call with an equal signature, or else a new one. */

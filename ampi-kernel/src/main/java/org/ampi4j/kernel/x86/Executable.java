@@ -1,0 +1,100 @@
+package org.ampi4j.kernel.x86;
+
+import static java.lang.foreign.ValueLayout.ADDRESS;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+
+import java.lang.foreign.Arena;
+import java.lang.foreign.FunctionDescriptor;
+import java.lang.foreign.Linker;
+import java.lang.foreign.MemorySegment;
+import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
+import org.ampi4j.kernel.x86.Assembler.Operand;
+
+/**
+ * Machine code behind its constants, in pages that are writable only until they are executable.
+ * They go back to the system with this object.
+ */
+@SuppressWarnings("restricted")
+public final class Executable {
+  private static final int READ_AND_WRITE = 0x3;
+  private static final int READ_AND_EXECUTE = 0x5;
+  private static final int PRIVATE_AND_ANONYMOUS = 0x22;
+  private static final int FMA_FEATURE = 1 << 12;
+
+  /**
+   * Calls a function of up to six words. Each further type would take a fresh JVM long to link. It
+   * holds up the collector, so that arrays can be passed; a piece takes microseconds.
+   */
+  private static final MethodHandle CALL =
+      Linker.nativeLinker()
+          .downcallHandle(
+              FunctionDescriptor.of(
+                  JAVA_LONG, ADDRESS, ADDRESS, JAVA_LONG, JAVA_LONG, JAVA_LONG, JAVA_LONG),
+              Linker.Option.critical(true));
+
+  private final MemorySegment pages;
+  private final MemorySegment entry;
+
+  Executable(long[] pool, byte[] code) {
+    long start = (long) pool.length * Long.BYTES;
+    long bytes = start + code.length;
+    long address = system("mmap", 0, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1);
+    if (address == -1) {
+      throw new OutOfMemoryError("the system has no memory for the code of a kernel");
+    }
+    pages =
+        MemorySegment.ofAddress(address)
+            .reinterpret(bytes, Arena.ofAuto(), _ -> system("munmap", address, bytes, 0, 0, 0));
+    MemorySegment.copy(pool, 0, pages, JAVA_LONG, 0, pool.length);
+    MemorySegment.copy(code, 0, pages, JAVA_BYTE, start, code.length);
+    if ((int) system("mprotect", address, bytes, READ_AND_EXECUTE, 0, 0) != 0) {
+      throw new IllegalStateException(
+          "the system refuses to run the code of a kernel; start the JVM with -Dampi.kernels=jit");
+    }
+    entry = MemorySegment.ofAddress(address + start);
+  }
+
+  /** A virtual machine may offer AVX2 without it. */
+  public static boolean hasFma() {
+    Assembler code = new Assembler();
+    code.push(Assembler.RBX);
+    code.identify();
+    code.move(Assembler.RAX, Operand.register(Assembler.RCX));
+    code.pop(Assembler.RBX);
+    code.leave();
+    long features =
+        new Executable(new long[0], code.toBytes()).run(new long[0], new double[0], 0, 0, 0);
+    return (features & FMA_FEATURE) != 0;
+  }
+
+  /**
+   * Runs at least one trip of a {@link Routine}, and gives the position at which it ended.
+   *
+   * @param lastInner the last position at which a trip is no edge
+   */
+  public long run(long[] bases, double[] uniforms, long position, long end, long lastInner) {
+    MemorySegment first = MemorySegment.ofArray(bases);
+    MemorySegment second = MemorySegment.ofArray(uniforms);
+    long reached = call(entry, first, second, pages.address(), position, end, lastInner);
+    Reference.reachabilityFence(pages);
+    return reached;
+  }
+
+  private static long system(String name, long a, long b, long c, long d, long e) {
+    MemorySegment function = Linker.nativeLinker().defaultLookup().findOrThrow(name);
+    return call(function, MemorySegment.ofAddress(a), MemorySegment.ofAddress(b), c, d, e, 0);
+  }
+
+  private static long call(
+      MemorySegment function, MemorySegment a, MemorySegment b, long c, long d, long e, long f) {
+    try {
+      return (long) CALL.invokeExact(function, a, b, c, d, e, f);
+    } catch (RuntimeException | Error failure) {
+      throw failure;
+    } catch (Throwable impossible) {
+      throw new LinkageError("a downcall threw", impossible);
+    }
+  }
+}

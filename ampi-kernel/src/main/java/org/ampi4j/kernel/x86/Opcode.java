@@ -1,0 +1,71 @@
+package org.ampi4j.kernel.x86;
+
+/**
+ * Instructions on 256 bits, with their VEX encodings. All have the prefix 66. A mask has all bits
+ * of a lane set or none.
+ */
+public enum Opcode {
+  LOAD(1, 0x10),
+  STORE(1, 0x11),
+  ADD(1, 0x58),
+  SUBTRACT(1, 0x5C),
+  MULTIPLY(1, 0x59),
+  DIVIDE(1, 0x5E),
+  SQRT(1, 0x51),
+  /** The first input if it is less, and else the second, even if either is NaN. */
+  LESSER(1, 0x5D),
+  /** As above, if the first is greater. */
+  GREATER(1, 0x5F),
+  AND(1, 0x54),
+  /** Not the first input, and the second. */
+  AND_NOT(1, 0x55),
+  OR(1, 0x56),
+  XOR(1, 0x57),
+  EQUAL(1, 0xC2, false, 0),
+  LESS(1, 0xC2, false, 1),
+  AT_MOST(1, 0xC2, false, 2),
+  /** Whether either input is NaN. */
+  UNORDERED(1, 0xC2, false, 3),
+  UNEQUAL(1, 0xC2, false, 4),
+  /** The second input where the third is set, and elsewhere the first. */
+  BLEND(3, 0x4B),
+  /** The first input times the second, plus the third. The result replaces the first. */
+  FMA(2, 0xA8, true, -1),
+  SHIFT_RIGHT(2, 0x45, true, -1),
+  SHIFT_LEFT(2, 0x47, true, -1),
+  /** Lanes 2 and 3 of the first input, and lanes 0 and 1 of the second. */
+  INNER_HALVES(3, 0x06, false, 0x21),
+  /** In each half: the first input's upper lane, and the second's lower lane. */
+  INNER_LANES(1, 0xC6, false, 0b0101),
+  BROADCAST(2, 0x19),
+  /** Clears the zero flag if a lane is set in both masks. */
+  TEST(2, 0x0F);
+
+  /** The table of opcodes: 1 is 0F, 2 is 0F 38, and 3 is 0F 3A. */
+  final int map;
+
+  final int code;
+  final boolean wide;
+
+  /** The byte that ends the instruction, or -1. */
+  final int immediate;
+
+  Opcode(int map, int code) {
+    this(map, code, false, -1);
+  }
+
+  Opcode(int map, int code, boolean wide, int immediate) {
+    this.map = map;
+    this.code = code;
+    this.wide = wide;
+    this.immediate = immediate;
+  }
+
+  /** Whether the first two inputs may change places. */
+  boolean commutes() {
+    return switch (this) {
+      case ADD, MULTIPLY, AND, OR, XOR, EQUAL, UNORDERED, UNEQUAL, FMA -> true;
+      default -> false;
+    };
+  }
+}

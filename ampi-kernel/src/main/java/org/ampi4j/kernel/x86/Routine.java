@@ -1,0 +1,203 @@
+package org.ampi4j.kernel.x86;
+
+import static org.ampi4j.kernel.x86.Assembler.R8;
+import static org.ampi4j.kernel.x86.Assembler.R9;
+import static org.ampi4j.kernel.x86.Assembler.RAX;
+import static org.ampi4j.kernel.x86.Assembler.RBP;
+import static org.ampi4j.kernel.x86.Assembler.RBX;
+import static org.ampi4j.kernel.x86.Assembler.RSP;
+import static org.ampi4j.kernel.x86.Places.POSITION;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.ampi4j.kernel.x86.Assembler.Label;
+import org.ampi4j.kernel.x86.Assembler.Operand;
+import org.jspecify.annotations.Nullable;
+
+/** A loop in the making, which {@link Executable#run} calls by the System V convention. */
+public final class Routine {
+  // The last two arguments.
+  private static final int END = R8;
+  private static final int LAST_INNER = R9;
+
+  private static final List<Integer> SAVED = List.of(RBX, 12, 13, 14, 15, RBP);
+
+  /** The JVM leaves 80 kB of stack to native code. */
+  private static final int MOST_STACK = 48 << 10;
+
+  private static final int MOST_RESIDENTS = 4;
+  private static final int PREFETCH_BYTES = 512;
+
+  /** A trip with fewer instructions for each base loses more by a prefetch than it may gain. */
+  private static final int PREFETCH_WORTH = 12;
+
+  private final Places places = new Places();
+  private final Map<Long, Value> constants = new LinkedHashMap<>();
+  private final Map<Integer, Value> uniforms = new LinkedHashMap<>();
+
+  /** Each variable, with its first value. */
+  private final Map<Value, Value> variables = new LinkedHashMap<>();
+
+  /** These bits in every lane. */
+  public Value constant(long bits) {
+    if (!constants.containsKey(bits)) {
+      constants.put(bits, invariant(new Address(Address.POOL, constants.size() * Value.BYTES)));
+    }
+    return constants.get(bits);
+  }
+
+  /** One of the caller's numbers in every lane. */
+  public Value uniform(int index) {
+    if (!uniforms.containsKey(index)) {
+      uniforms.put(index, invariant(places.slot()));
+    }
+    return uniforms.get(index);
+  }
+
+  /** Memory that lasts from trip to trip, and starts with a constant. */
+  public Address variable(long bits) {
+    Address slot = places.slot();
+    variables.put(invariant(slot), constant(bits));
+    return slot;
+  }
+
+  private static Value invariant(Address address) {
+    return new Value(Opcode.LOAD, List.of(), address, false);
+  }
+
+  /**
+   * The code, or null if it would need too much stack.
+   *
+   * @param edge what runs in place of {@code inner} before {@code firstInner}, and after the
+   *     position that the caller gives
+   * @param step how far a trip advances the position; all positions are in bytes
+   */
+  public @Nullable Executable assemble(Trip inner, @Nullable Trip edge, int firstInner, int step) {
+    List<Value> ordered = Ordering.of(inner.values);
+    List<Value> residents = residents(ordered);
+    for (Value value : inner.values) {
+      if (value.address != null) {
+        places.hold(value.address);
+      }
+    }
+    Assembler code = new Assembler();
+    Label start = new Label();
+    Label top = new Label();
+    Label outer = new Label();
+    Label done = new Label();
+
+    // The entry comes last, when the size of the frame is known.
+    code.jump(start);
+    code.bind(top);
+    if (edge != null) {
+      code.apply(Assembler.COMPARE, POSITION, firstInner);
+      code.jumpIf(Assembler.LESS, outer);
+      code.compare(POSITION, LAST_INNER);
+      code.jumpIf(Assembler.GREATER, outer);
+    }
+    prefetch(ordered, code);
+    Registers.emit(ordered, residents, places, code, done);
+    advance(code, step, top);
+    if (edge != null) {
+      code.jump(done);
+      code.bind(outer);
+      Registers.emit(edge.values, residents, places, code, done);
+      advance(code, step, top);
+    }
+    code.bind(done);
+    leave(code);
+    code.bind(start);
+    enter(code, residents);
+    code.jump(top);
+    return places.stackBytes() > MOST_STACK ? null : new Executable(pool(), code.toBytes());
+  }
+
+  /** The most used constants and uniforms, which stay in registers. */
+  private List<Value> residents(List<Value> trip) {
+    Map<Value, Integer> uses = new HashMap<>();
+    for (Value value : trip) {
+      for (Value input : value.inputs) {
+        uses.put(input, uses.getOrDefault(input, 0) + 1);
+      }
+    }
+    List<Value> candidates = new ArrayList<>(constants.values());
+    candidates.addAll(uniforms.values());
+    candidates.retainAll(uses.keySet());
+    candidates.sort((a, b) -> uses.getOrDefault(b, 0) - uses.getOrDefault(a, 0));
+    return candidates.subList(0, Math.min(MOST_RESIDENTS, candidates.size()));
+  }
+
+  /** Asks ahead for the furthest cells of each base; a stencil's other rows have been seen. */
+  private void prefetch(List<Value> trip, Assembler code) {
+    Map<Integer, Integer> furthest = new LinkedHashMap<>();
+    for (Value value : trip) {
+      Address address = value.address;
+      if (address != null && address.base() >= 0 && value.ordered) {
+        int known = furthest.getOrDefault(address.base(), Integer.MIN_VALUE);
+        furthest.put(address.base(), Math.max(known, address.bytes()));
+      }
+    }
+    if (trip.size() >= PREFETCH_WORTH * furthest.size()) {
+      for (Map.Entry<Integer, Integer> stream : furthest.entrySet()) {
+        Address ahead = new Address(stream.getKey(), stream.getValue() + PREFETCH_BYTES);
+        code.prefetch(places.operand(ahead, code));
+      }
+    }
+  }
+
+  private static void advance(Assembler code, int step, Label top) {
+    code.apply(Assembler.ADD, POSITION, step);
+    code.compare(POSITION, END);
+    code.jumpIf(Assembler.LESS, top);
+  }
+
+  private void enter(Assembler code, List<Value> residents) {
+    for (int register : SAVED) {
+      code.push(register);
+    }
+    code.move(RBP, Operand.register(RSP));
+    code.apply(Assembler.SUBTRACT, RSP, places.stackBytes());
+    code.apply(Assembler.AND, RSP, -Value.BYTES);
+    for (Map.Entry<Integer, Value> uniform : uniforms.entrySet()) {
+      Operand number = Operand.memory(Places.UNIFORMS, uniform.getKey() * Double.BYTES);
+      code.vector(Opcode.BROADCAST, 0, 0, number);
+      code.vector(Opcode.STORE, 0, 0, place(uniform.getValue(), code));
+    }
+    for (Map.Entry<Value, Value> variable : variables.entrySet()) {
+      code.vector(Opcode.LOAD, 0, 0, place(variable.getValue(), code));
+      code.vector(Opcode.STORE, 0, 0, place(variable.getKey(), code));
+    }
+    for (int k = 0; k < residents.size(); k++) {
+      code.vector(Opcode.LOAD, Registers.COUNT - 1 - k, 0, place(residents.get(k), code));
+    }
+    places.fetchBases(code);
+  }
+
+  private Operand place(Value invariant, Assembler code) {
+    return places.operand(Objects.requireNonNull(invariant.address), code);
+  }
+
+  private static void leave(Assembler code) {
+    code.move(RAX, Operand.register(POSITION));
+    code.move(RSP, Operand.register(RBP));
+    for (int register : SAVED.reversed()) {
+      code.pop(register);
+    }
+    code.leave();
+  }
+
+  private long[] pool() {
+    long[] pool = new long[constants.size() * Value.LANES];
+    int size = 0;
+    for (long bits : constants.keySet()) {
+      for (int lane = 0; lane < Value.LANES; lane++) {
+        pool[size++] = bits;
+      }
+    }
+    return pool;
+  }
+}
