@@ -83,12 +83,11 @@ public final class Ampi {
    * looked for.
    */
   public static String describe() {
-    int width = Compiler.vectorWidth();
     return "JDK: %s at %s\nVector width: %s\n%s"
         .formatted(
             Runtime.version(),
             System.getProperty("java.home"),
-            width == 0 ? "none; kernels run as scalar loops" : width + " doubles",
+            Compiler.describe(),
             NativeMpi.describe());
   }
 }

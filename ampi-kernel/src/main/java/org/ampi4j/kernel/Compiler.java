@@ -22,9 +22,18 @@ public final class Compiler {
     this.vocabulary = vocabulary;
   }
 
-  /** How many doubles the emitted loops take at once, or 0 if they are scalar. */
-  public static int vectorWidth() {
-    return Vectors.WIDTH;
+  /** How many doubles the emitted loops take at once, and what runs them unless told otherwise. */
+  public static String describe() {
+    if (Vectors.WIDTH == 0) {
+      return "none; kernels are interpreted";
+    }
+    return "%d doubles, %s%s"
+        .formatted(
+            Vectors.WIDTH,
+            MachineStage.AVAILABLE ? "as AVX2 code" : "interpreted",
+            MachineStage.AVAILABLE && MachineStage.IS_WIDEST
+                ? ""
+                : " until the JIT has compiled them");
   }
 
   /**

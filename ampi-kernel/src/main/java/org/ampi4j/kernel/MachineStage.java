@@ -6,17 +6,21 @@ import org.ampi4j.kernel.x86.Address;
 import org.ampi4j.kernel.x86.Executable;
 import org.ampi4j.kernel.x86.Routine;
 import org.ampi4j.kernel.x86.Trip;
+import org.ampi4j.kernel.x86.Value;
 import org.jspecify.annotations.Nullable;
 
 /** A vectorial stage as AVX2 code of our own making, which is fast from its first call on. */
 final class MachineStage extends Stage {
   static final boolean AVAILABLE =
       Vectors.FUSES
-          && Vectors.WIDTH >= 4
+          && Vectors.WIDTH >= Value.LANES
           && System.getProperty("os.arch").equals("amd64")
           && System.getProperty("os.name").equals("Linux")
           && MachineStage.class.getModule().isNativeAccessEnabled()
           && Executable.hasFma();
+
+  /** Whether the Vector API has nothing wider to offer. */
+  static final boolean IS_WIDEST = Vectors.WIDTH == Value.LANES;
 
   private final Lanes lanes;
   private final Executable code;

@@ -1,7 +1,6 @@
 package org.ampi4j.kernel;
 
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.ampi4j.kernel.x86.Value;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +63,7 @@ final class TieredStage extends Stage {
       return vector();
     }
     Stage early = tier == Tier.JIT ? interpreter() : first();
-    Stage late = early instanceof MachineStage && Vectors.WIDTH == Value.LANES ? early : compiled;
+    Stage late = early instanceof MachineStage && MachineStage.IS_WIDEST ? early : compiled;
     if (late == null) {
       count(cells);
       return early;
