@@ -8,4 +8,6 @@ module org.ampi4j.kernel {
 
   exports org.ampi4j.kernel to
       org.ampi4j;
+  exports org.ampi4j.kernel.x86 to
+      org.ampi4j;
 }

@@ -38,7 +38,7 @@ final class RankState {
 
   RankState(Rank rank) {
     this.rank = rank;
-    workshop = new Workshop(rank);
+    workshop = new Workshop(rank, kernels.allowsMachineCode());
     mode = rank.plain();
   }
 

@@ -1,6 +1,7 @@
 package org.ampi4j.core;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
+import static org.ampi4j.core.FormulaCode.WORDS;
 import static org.ampi4j.core.ResultAdjoints.CHUNK;
 import static org.ampi4j.core.ScalarTape.A_SHIFT;
 import static org.ampi4j.core.ScalarTape.B_SHIFT;
@@ -8,7 +9,8 @@ import static org.ampi4j.core.ScalarTape.CURVED;
 import static org.ampi4j.core.ScalarTape.DIFFERENCE;
 import static org.ampi4j.core.ScalarTape.FRESH;
 import static org.ampi4j.core.ScalarTape.FURTHEST;
-import static org.ampi4j.core.ScalarTape.INDEX_BITS;
+import static org.ampi4j.core.ScalarTape.INDEX;
+import static org.ampi4j.core.ScalarTape.KIND;
 import static org.ampi4j.core.ScalarTape.KIND_BITS;
 import static org.ampi4j.core.ScalarTape.LOAD;
 import static org.ampi4j.core.ScalarTape.NEAR_LOAD;
@@ -28,8 +30,6 @@ import org.jspecify.annotations.Nullable;
  * infinite slope.
  */
 public final class ScalarSweep {
-  private static final int KIND = (1 << KIND_BITS) - 1;
-  private static final int INDEX = (1 << INDEX_BITS) - 1;
 
   private final ScalarTape tape;
   private final List<Contents> contents;
@@ -37,10 +37,10 @@ public final class ScalarSweep {
   private final @Nullable NanCheck check;
   private final ResultAdjoints adjoints;
 
-  /** For each index, the address of its adjoints or 0. Records between entries may move them. */
+  /** After some words, for each index the address of its adjoints or 0. Records may move them. */
   private final long[] planes;
 
-  /** The indices that have an address. */
+  /** The places in {@link #planes} that have an address. */
   private final int[] known;
 
   private int knownCount;
@@ -55,6 +55,9 @@ public final class ScalarSweep {
   private int id;
   private int cell;
 
+  /** Until this entry, the sweep does not look for known formulas. */
+  private int retry;
+
   /** A sweep from the end of {@code tape}, whose entries refer to {@code contents} by index. */
   ScalarSweep(ScalarTape tape, List<Contents> contents, int lanes) {
     this.tape = tape;
@@ -64,10 +67,11 @@ public final class ScalarSweep {
     check = tape.workshop.nanCheck;
     id = tape.results();
     adjoints = new ResultAdjoints(tape.workshop, id, lanes);
-    planes = new long[Math.min(contents.size(), INDEX + 1)];
+    planes = new long[WORDS + Math.min(contents.size(), INDEX + 1)];
     known = new int[planes.length];
     page = tape.pages.size();
     earlier = id;
+    retry = id;
     cell = tape.cell;
   }
 
@@ -107,6 +111,7 @@ public final class ScalarSweep {
       }
       int end = Math.max(Math.max(stop, earlier), (id & -CHUNK) - 1);
       if (lanes == 1 && check == null) {
+        end = Math.max(end, id <= retry ? reverseFormulas(end) : retry);
         reverseNear(end);
       }
       if (id > end) {
@@ -120,6 +125,30 @@ public final class ScalarSweep {
   /** Ends a sweep that has reached the start of the tape. */
   void finish() {
     adjoints.finish();
+  }
+
+  /** Reverses known formulas, and says how far to go on without them. */
+  private int reverseFormulas(int end) {
+    Formulas formulas = tape.workshop.formulas;
+    if (id - end < Formulas.FEWEST) {
+      return end;
+    }
+    long entries = headers - (earlier + 1L) * Integer.BYTES;
+    reverseNear(Formulas.start(entries, id, end));
+    int first = id;
+    FormulaCode code = formulas.code();
+    if (code != null) {
+      var at = new FormulaCode.Position(id, headers + (long) number * Double.BYTES, cell);
+      at = code.reverse(at, end, entries, planes, adjoints.ring);
+      id = at.id();
+      number = (int) ((at.numbers() - headers) / Double.BYTES);
+      cell = at.cell();
+    }
+    if (id - end <= Formulas.LONGEST) {
+      return end;
+    }
+    retry = id - formulas.missed(entries, id, first - id);
+    return retry;
   }
 
   /**
@@ -169,7 +198,7 @@ public final class ScalarSweep {
           bars[own - b & place] += toB;
         }
       } else {
-        long plane = kind > NEAR_STORE ? 0 : addresses[header >>> KIND_BITS & INDEX];
+        long plane = kind > NEAR_STORE ? 0 : addresses[WORDS + (header >>> KIND_BITS & INDEX)];
         if (plane == 0) {
           break;
         }
@@ -199,7 +228,7 @@ public final class ScalarSweep {
     }
     int at = cell;
     int a = id - (header >>> A_SHIFT & FURTHEST);
-    int b = id - (header >>> B_SHIFT);
+    int b = header >>> B_SHIFT == 0 ? 0 : id - (header >>> B_SHIFT);
     switch (header & KIND) {
       case SUM -> reverseOperation(a, b, 1, 1);
       case DIFFERENCE -> reverseOperation(a, b, -1, 1);
@@ -221,8 +250,8 @@ public final class ScalarSweep {
     cell -= header >> STEP_SHIFT;
     int index = header >>> KIND_BITS & INDEX;
     if (lanes == 1 && check == null) {
-      planes[index] = contents.get(index).adjoints(1).write(0).address();
-      known[knownCount++] = index;
+      planes[WORDS + index] = contents.get(index).adjoints(1).write(0).address();
+      known[knownCount++] = WORDS + index;
     }
     return contents.get(index);
   }

@@ -21,7 +21,7 @@ public final class ScalarTape {
   public static final int SUM = 0;
   public static final int DIFFERENCE = 1;
 
-  /** Its numbers are the slopes. */
+  /** Its numbers are the slopes. A second distance of 0 stands for no argument. */
   public static final int WEIGHTED = 2;
 
   /** The header has the contents' index, and how far the cell is from the last one. */
@@ -40,6 +40,7 @@ public final class ScalarTape {
   static final int OTHER = 7;
 
   static final int KIND_BITS = 3;
+  static final int KIND = (1 << KIND_BITS) - 1;
 
   /** It has no argument. */
   static final int FRESH = OTHER;
@@ -57,6 +58,7 @@ public final class ScalarTape {
   static final int A_SHIFT = Integer.SIZE - 2 * BITS;
   static final int B_SHIFT = Integer.SIZE - BITS;
   static final int INDEX_BITS = 11;
+  static final int INDEX = (1 << INDEX_BITS) - 1;
   static final int STEP_SHIFT = KIND_BITS + INDEX_BITS;
 
   private static final int TURN_AT_STORE = Page.ENTRIES / 2;
@@ -159,9 +161,13 @@ public final class ScalarTape {
     }
     int step = stored - cell;
     int header = NEAR_STORE | step << STEP_SHIFT;
-    if (!isNear(index, step) || id != results() || id == 0 || slope != 1) {
+    int distance = results() + 1 - id;
+    if (!isNear(index, step) || id == 0 || distance > FURTHEST) {
       put(slope, id);
       header = anywhere(STORE);
+    } else if (distance != 1 || slope != 1) {
+      put(slope, 0);
+      var _ = close(WEIGHTED | distance << A_SHIFT);
     }
     cell = stored;
     var _ = close(header | index << KIND_BITS);

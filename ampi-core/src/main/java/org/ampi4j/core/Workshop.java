@@ -14,11 +14,13 @@ public final class Workshop {
   final @Nullable Trace trace;
   final Pool pool;
   final TapeLimit limit;
+  final Formulas formulas;
 
   private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();
   private final ArrayDeque<Page> pages = new ArrayDeque<>();
 
-  public Workshop(Rank rank) {
+  public Workshop(Rank rank, boolean machineCode) {
+    formulas = new Formulas(machineCode);
     pool = rank.pool();
     trace = rank.trace();
     limit = new TapeLimit(rank.endpoint());

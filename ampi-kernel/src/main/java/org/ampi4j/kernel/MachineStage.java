@@ -4,6 +4,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.ampi4j.kernel.x86.Address;
 import org.ampi4j.kernel.x86.Executable;
+import org.ampi4j.kernel.x86.Processor;
 import org.ampi4j.kernel.x86.Routine;
 import org.ampi4j.kernel.x86.Trip;
 import org.ampi4j.kernel.x86.Value;
@@ -12,12 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A vectorial stage as AVX2 code of our own making, which is fast from its first call on. */
 final class MachineStage extends Stage {
   static final boolean AVAILABLE =
-      Vectors.FUSES
-          && Vectors.WIDTH >= Value.LANES
-          && System.getProperty("os.arch").equals("amd64")
-          && System.getProperty("os.name").equals("Linux")
-          && MachineStage.class.getModule().isNativeAccessEnabled()
-          && Executable.hasFma();
+      Vectors.FUSES && Vectors.WIDTH >= Value.LANES && Processor.isSuitable();
 
   /** Whether the Vector API has nothing wider to offer. */
   static final boolean IS_WIDEST = Vectors.WIDTH == Value.LANES;

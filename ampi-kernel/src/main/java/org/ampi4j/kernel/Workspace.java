@@ -28,6 +28,11 @@ public final class Workspace {
 
   public Workspace() {}
 
+  /** Whether the settings let the library assemble code of its own. */
+  public boolean allowsMachineCode() {
+    return tier == Tier.AUTO || tier == Tier.MIXED;
+  }
+
   /** The tier for the next piece of a stage. */
   Tier nextTier() {
     return tier != Tier.MIXED ? tier : MIXTURE.get(mixer.nextInt(MIXTURE.size()));

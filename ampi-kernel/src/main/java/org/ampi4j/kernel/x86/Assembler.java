@@ -6,48 +6,58 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** Encodes the few instructions of x86-64 that a {@link Routine} has. Registers go by number. */
-final class Assembler {
-  static final int RAX = 0;
-  static final int RCX = 1;
-  static final int RDX = 2;
-  static final int RBX = 3;
-  static final int RSP = 4;
-  static final int RBP = 5;
-  static final int RSI = 6;
-  static final int RDI = 7;
-  static final int R8 = 8;
-  static final int R9 = 9;
+/** Encodes the few instructions of x86-64 that our loops have. Registers go by number. */
+public final class Assembler {
+  public static final int RAX = 0;
+  public static final int RCX = 1;
+  public static final int RDX = 2;
+  public static final int RBX = 3;
+  public static final int RSP = 4;
+  public static final int RBP = 5;
+  public static final int RSI = 6;
+  public static final int RDI = 7;
+  public static final int R8 = 8;
+  public static final int R9 = 9;
+  public static final int R10 = 10;
+  public static final int R11 = 11;
 
   /** As an index, this register stands for none. */
-  static final int NO_INDEX = RSP;
+  public static final int NO_INDEX = RSP;
 
   // Conditions of jumps.
-  static final int NOT_ZERO = 0x5;
-  static final int LESS = 0xC;
-  static final int AT_LEAST = 0xD;
-  static final int GREATER = 0xF;
+  public static final int EQUAL = 0x4;
+  public static final int UNEQUAL = 0x5;
+  public static final int LESS = 0xC;
+  public static final int AT_LEAST = 0xD;
+  public static final int GREATER = 0xF;
 
-  // Operations with a number.
-  static final int ADD = 0;
-  static final int AND = 4;
-  static final int SUBTRACT = 5;
-  static final int COMPARE = 7;
+  // Operations on integers.
+  public static final int ADD = 0;
+  public static final int AND = 4;
+  public static final int SUBTRACT = 5;
+  public static final int COMPARE = 7;
+
+  // The last bits of a VEX prefix.
+  private static final int ONE_LANE = 0b011;
+  private static final int TWO_LANES = 0b001;
+  private static final int FOUR_LANES = 0b101;
 
   /** What an instruction reads or writes besides its registers: one more, or memory. */
-  record Operand(boolean inMemory, int base, int index, int displacement) {
-    static Operand register(int number) {
+  public record Operand(boolean inMemory, int base, int index, int displacement) {
+    public static Operand register(int number) {
       return new Operand(false, number, NO_INDEX, 0);
     }
 
-    static Operand memory(int base, int displacement) {
+    public static Operand memory(int base, int displacement) {
       return new Operand(true, base, NO_INDEX, displacement);
     }
   }
 
   /** A place in the code, which jumps may name before it is known. */
-  static final class Label {
+  public static final class Label {
     private int position;
+
+    public Label() {}
   }
 
   private record Jump(int end, Label target) {}
@@ -56,10 +66,21 @@ final class Assembler {
   private byte[] bytes = new byte[1024];
   private int size;
 
+  public Assembler() {}
+
   /** An instruction on vectors; {@code first} is 0 for one that has no such operand. */
   void vector(Opcode opcode, int result, int first, Operand second) {
+    encode(opcode, FOUR_LANES, result, first, second);
+  }
+
+  /** The same on the first lane alone, except that {@code AND} reads two. */
+  public void lane(Opcode opcode, int result, int first, Operand second) {
+    encode(opcode, opcode == Opcode.AND ? TWO_LANES : ONE_LANE, result, first, second);
+  }
+
+  private void encode(Opcode opcode, int lanes, int result, int first, Operand second) {
     int inverted = ~extensions(result, second) & 0b111;
-    int last = (~first & 0xF) << 3 | 0b101;
+    int last = (~first & 0xF) << 3 | lanes;
     if (opcode.map == 1 && (inverted & 0b11) == 0b11) {
       put(0xC5, inverted >> 2 << 7 | last, opcode.code);
     } else {
@@ -76,24 +97,49 @@ final class Assembler {
     put(mask << 4);
   }
 
-  void move(int to, Operand from) {
+  public void move(int to, Operand from) {
     scalar(0x8B, to, from);
   }
 
   /** Asks for memory to be brought to the first cache. No address faults. */
-  void prefetch(Operand memory) {
+  public void prefetch(Operand memory) {
     put(0x40 | extensions(0, memory), 0x0F, 0x18);
     operands(1, memory);
   }
 
-  void compare(int register, int with) {
-    scalar(0x3B, register, Operand.register(with));
+  /** Reads 32 bits, and extends their sign. */
+  public void moveInt(int to, Operand from) {
+    scalar(0x63, to, from);
   }
 
-  /** One of the operations with a number. */
-  void apply(int operation, int register, int number) {
-    scalar(0x81, operation, Operand.register(register));
-    putInt(number);
+  public void store(Operand to, int from) {
+    scalar(0x89, from, to);
+  }
+
+  /** One of the operations on integers, with another register. */
+  public void combine(int operation, int register, int other) {
+    scalar(operation << 3 | 3, register, Operand.register(other));
+  }
+
+  /** One of the operations on integers, with a number. */
+  public void apply(int operation, int register, int number) {
+    apply(operation, Operand.register(register), number);
+  }
+
+  public void apply(int operation, Operand operand, int number) {
+    if (number == (byte) number) {
+      scalar(0x83, operation, operand);
+      put(number);
+    } else {
+      scalar(0x81, operation, operand);
+      putInt(number);
+    }
+  }
+
+  /** It keeps the sign. */
+  public void shiftRight(int register, int bits) {
+    scalar(0xC1, 7, Operand.register(register));
+    put(bits);
   }
 
   void push(int register) {
@@ -104,23 +150,27 @@ final class Assembler {
     put(0x40 | register >> 3, 0x58 | (register & 7));
   }
 
-  void jumpIf(int condition, Label target) {
+  public void jumpIf(int condition, Label target) {
     put(0x0F, 0x80 | condition);
     aim(target);
   }
 
-  void jump(Label target) {
+  public void jump(Label target) {
     put(0xE9);
     aim(target);
   }
 
-  void bind(Label label) {
+  public void bind(Label label) {
     label.position = size;
   }
 
-  /** Clears the upper halves of the vectors first, or the caller's SSE code would be slow. */
-  void leave() {
-    put(0xC5, 0xF8, 0x77, 0xC3);
+  /** Must follow the use of vectors, or the caller's SSE code would be slow. */
+  void clearUpperHalves() {
+    put(0xC5, 0xF8, 0x77);
+  }
+
+  public void leave() {
+    put(0xC3);
   }
 
   /** Leaves the processor's features in ECX, and changes RAX, RBX and RDX. */

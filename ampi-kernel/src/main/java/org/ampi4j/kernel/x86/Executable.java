@@ -10,7 +10,6 @@ import java.lang.foreign.Linker;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
-import org.ampi4j.kernel.x86.Assembler.Operand;
 
 /**
  * Machine code behind its constants, in pages that are writable only until they are executable.
@@ -21,11 +20,10 @@ public final class Executable {
   private static final int READ_AND_WRITE = 0x3;
   private static final int READ_AND_EXECUTE = 0x5;
   private static final int PRIVATE_AND_ANONYMOUS = 0x22;
-  private static final int FMA_FEATURE = 1 << 12;
 
   /**
    * Calls a function of up to six words. Each further type would take a fresh JVM long to link. It
-   * holds up the collector, so that arrays can be passed; a piece takes microseconds.
+   * holds up the collector, so that arrays can be passed; a call takes microseconds.
    */
   private static final MethodHandle CALL =
       Linker.nativeLinker()
@@ -37,12 +35,14 @@ public final class Executable {
   private final MemorySegment pages;
   private final MemorySegment entry;
 
-  Executable(long[] pool, byte[] code) {
+  /** Only if {@link Processor#isSuitable()}. */
+  public Executable(long[] pool, Assembler assembler) {
+    byte[] code = assembler.toBytes();
     long start = (long) pool.length * Long.BYTES;
     long bytes = start + code.length;
     long address = system("mmap", 0, bytes, READ_AND_WRITE, PRIVATE_AND_ANONYMOUS, -1);
     if (address == -1) {
-      throw new OutOfMemoryError("the system has no memory for the code of a kernel");
+      throw new OutOfMemoryError("the system has no memory for generated code");
     }
     pages =
         MemorySegment.ofAddress(address)
@@ -51,35 +51,20 @@ public final class Executable {
     MemorySegment.copy(code, 0, pages, JAVA_BYTE, start, code.length);
     if ((int) system("mprotect", address, bytes, READ_AND_EXECUTE, 0, 0) != 0) {
       throw new IllegalStateException(
-          "the system refuses to run the code of a kernel; start the JVM with -Dampi.kernels=jit");
+          "the system refuses to run generated code; start the JVM with -Dampi.kernels=jit");
     }
     entry = MemorySegment.ofAddress(address + start);
   }
 
-  /** A virtual machine may offer AVX2 without it. */
-  public static boolean hasFma() {
-    Assembler code = new Assembler();
-    code.push(Assembler.RBX);
-    code.identify();
-    code.move(Assembler.RAX, Operand.register(Assembler.RCX));
-    code.pop(Assembler.RBX);
-    code.leave();
-    long features =
-        new Executable(new long[0], code.toBytes()).run(new long[0], new double[0], 0, 0, 0);
-    return (features & FMA_FEATURE) != 0;
-  }
-
-  /**
-   * Runs at least one trip of a {@link Routine}, and gives the position at which it ended.
-   *
-   * @param lastInner the last position at which a trip is no edge
-   */
-  public long run(long[] bases, double[] uniforms, long position, long end, long lastInner) {
-    MemorySegment first = MemorySegment.ofArray(bases);
-    MemorySegment second = MemorySegment.ofArray(uniforms);
-    long reached = call(entry, first, second, pages.address(), position, end, lastInner);
-    Reference.reachabilityFence(pages);
-    return reached;
+  /** Calls it, by the System V convention, with the arrays, its constants, and the numbers. */
+  public long run(long[] words, double[] doubles, long a, long b, long c) {
+    MemorySegment first = MemorySegment.ofArray(words);
+    MemorySegment second = MemorySegment.ofArray(doubles);
+    try {
+      return call(entry, first, second, pages.address(), a, b, c);
+    } finally {
+      Reference.reachabilityFence(pages);
+    }
   }
 
   private static long system(String name, long a, long b, long c, long d, long e) {

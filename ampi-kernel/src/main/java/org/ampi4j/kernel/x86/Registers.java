@@ -99,7 +99,7 @@ final class Registers {
       case TEST -> {
         int mask = register(inputs.getFirst());
         code.vector(Opcode.TEST, mask, 0, Operand.register(mask));
-        code.jumpIf(Assembler.NOT_ZERO, stop);
+        code.jumpIf(Assembler.UNEQUAL, stop);
         releaseInputs();
       }
       case FMA -> fuse(state(value));

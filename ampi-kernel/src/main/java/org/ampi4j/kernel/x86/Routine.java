@@ -18,7 +18,11 @@ import org.ampi4j.kernel.x86.Assembler.Label;
 import org.ampi4j.kernel.x86.Assembler.Operand;
 import org.jspecify.annotations.Nullable;
 
-/** A loop in the making, which {@link Executable#run} calls by the System V convention. */
+/**
+ * A loop over vectors in the making. Its arguments are the addresses, the uniforms, the first
+ * position, the end, and the last position at which a trip is no edge. It makes at least one trip,
+ * and gives the position at which it ended.
+ */
 public final class Routine {
   // The last two arguments.
   private static final int END = R8;
@@ -96,7 +100,7 @@ public final class Routine {
     if (edge != null) {
       code.apply(Assembler.COMPARE, POSITION, firstInner);
       code.jumpIf(Assembler.LESS, outer);
-      code.compare(POSITION, LAST_INNER);
+      code.combine(Assembler.COMPARE, POSITION, LAST_INNER);
       code.jumpIf(Assembler.GREATER, outer);
     }
     prefetch(ordered, code);
@@ -113,7 +117,7 @@ public final class Routine {
     code.bind(start);
     enter(code, residents);
     code.jump(top);
-    return places.stackBytes() > MOST_STACK ? null : new Executable(pool(), code.toBytes());
+    return places.stackBytes() > MOST_STACK ? null : new Executable(pool(), code);
   }
 
   /** The most used constants and uniforms, which stay in registers. */
@@ -151,7 +155,7 @@ public final class Routine {
 
   private static void advance(Assembler code, int step, Label top) {
     code.apply(Assembler.ADD, POSITION, step);
-    code.compare(POSITION, END);
+    code.combine(Assembler.COMPARE, POSITION, END);
     code.jumpIf(Assembler.LESS, top);
   }
 
@@ -187,6 +191,7 @@ public final class Routine {
     for (int register : SAVED.reversed()) {
       code.pop(register);
     }
+    code.clearUpperHalves();
     code.leave();
   }
 

@@ -1,0 +1,112 @@
+package org.ampi4j;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import org.ampi4j.core.Inside;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Loops over {@code Real} that are long enough for their reverse to be compiled. */
+class RepeatedFormulaTest {
+  private static final int CELLS = 700;
+  private static final int ENTRIES = 400_000;
+  private static final int SWEEPS = 8;
+
+  /** Each choice says what the next operation is, and which earlier numbers it takes. */
+  private static Real formula(int[] choices, RealArray[] arrays, int i, Real carried, Real old) {
+    List<Real> known = new ArrayList<>(List.of(arrays[0].get(i), carried, old));
+    for (int choice : choices) {
+      Real a = known.get(choice / 16 % known.size());
+      Real b = known.getLast();
+      known.add(
+          switch (choice % 8) {
+            case 0 -> arrays[choice / 8 % 2].get((i * (choice / 16 % 5) + choice) % CELLS);
+            case 1, 2 -> a.add(b);
+            case 3 -> a.subtract(b);
+            case 4 -> a.sin().multiply(b.cos());
+            case 5 -> a.getReal() > 0.9 ? b.subtract(a) : a.multiply(0.5).add(b);
+            case 6 -> {
+              var _ = a.subtract(a.getReal()).sqrt().add(b); // an infinite slope with no adjoint
+              yield b;
+            }
+            default -> b.atan().add(a.atan());
+          });
+    }
+    Real sum = Real.ZERO;
+    for (int k = known.size() - 1; k >= 0; k -= 3) {
+      sum = sum.add(known.get(k));
+    }
+    return sum.multiply(0.02 / known.size()).sin();
+  }
+
+  private static Objective program(int length) {
+    return (_, x) -> {
+      Random random = new Random(length);
+      int[] choices = random.ints(length, 0, 1 << 14).toArray();
+      RealArray[] arrays = {x.copy(), x.copy()};
+      Real[] history = new Real[1 + 600 / length];
+      Arrays.fill(history, x.get(0));
+      Real first = x.get(1);
+      Real carried = first;
+      Real total = Real.ZERO;
+      for (int trip = 0; trip < ENTRIES / length; trip++) {
+        int i = trip % CELLS;
+        Real change = formula(choices, arrays, i, carried, history[trip % history.length]);
+        carried = arrays[1].get(i).add(change.multiply(0.01));
+        history[trip % history.length] = carried;
+        total = total.add((trip % 53 == 0 ? first : carried).multiply(change));
+        // No store at all, one of the last result, or one of an earlier result with a slope.
+        switch (length % 3) {
+          case 1 -> arrays[1].set(i, carried.subtract(change));
+          case 2 -> arrays[trip / CELLS % 2].set(i, carried.multiply(0.999));
+          default -> {}
+        }
+      }
+      return total;
+    };
+  }
+
+  private static double[] gradient(String tier, Objective f, double[] x) {
+    double[] gradient = new double[x.length];
+    System.setProperty("ampi.kernels", tier);
+    try {
+      Ampi.run(
+          1,
+          world -> {
+            for (int k = 0; k < (tier.equals("auto") ? SWEEPS : 1); k++) {
+              Derivatives.gradient(world, f, x, gradient);
+            }
+            assertThat(Inside.hasCompiledFormulas(world.state.workshop))
+                .isEqualTo(tier.equals("auto") && Inside.canCompile());
+          });
+    } finally {
+      System.clearProperty("ampi.kernels");
+    }
+    return gradient;
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {3, 4, 5, 12, 19, 26, 91, 140})
+  void compiledSweepsAgreeWithPlainOnesAndWithTangents(int length) {
+    Objective f = program(length);
+    Random random = new Random(length);
+    double[] x = random.doubles(CELLS, -1, 1).toArray();
+    double[] direction = random.doubles(CELLS, -1, 1).toArray();
+    double[] gradient = gradient("auto", f, x);
+    assertThat(gradient).isEqualTo(gradient("jit", f, x));
+    double[] terms = new double[CELLS];
+    Arrays.setAll(terms, i -> gradient[i] * direction[i]);
+    double scale = Arrays.stream(terms).map(Math::abs).sum();
+    assertThat(scale).isFinite().isPositive();
+    Ampi.run(
+        1,
+        world ->
+            assertThat(Derivatives.tangent(world, f, x, direction).derivative())
+                .isCloseTo(Arrays.stream(terms).sum(), within(1e-10 * scale)));
+  }
+}

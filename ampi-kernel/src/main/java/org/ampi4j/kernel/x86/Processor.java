@@ -1,0 +1,32 @@
+package org.ampi4j.kernel.x86;
+
+import org.ampi4j.kernel.x86.Assembler.Operand;
+
+/** Whether this JVM can run the code of an {@link Assembler}. */
+public final class Processor {
+  /** FMA, the system's support for wide registers, and AVX. A virtual machine may lack just FMA. */
+  private static final int FEATURES = 1 << 12 | 1 << 27 | 1 << 28;
+
+  private static final boolean SUITABLE =
+      System.getProperty("os.arch").equals("amd64")
+          && System.getProperty("os.name").equals("Linux")
+          && Processor.class.getModule().isNativeAccessEnabled()
+          && (features() & FEATURES) == FEATURES;
+
+  private Processor() {}
+
+  /** Shifts of vectors need AVX2 besides. */
+  public static boolean isSuitable() {
+    return SUITABLE;
+  }
+
+  private static long features() {
+    Assembler code = new Assembler();
+    code.push(Assembler.RBX);
+    code.identify();
+    code.move(Assembler.RAX, Operand.register(Assembler.RCX));
+    code.pop(Assembler.RBX);
+    code.leave();
+    return new Executable(new long[0], code).run(new long[0], new double[0], 0, 0, 0);
+  }
+}
