@@ -65,6 +65,23 @@ class TierKernelTest {
         });
   }
 
+  @Test
+  void everyNaNCountsAsPositive() {
+    Twins.onEveryTier(
+        _ -> {
+          RealArray x = RealArray.of(Double.NaN, Math.copySign(Double.NaN, -1), -2);
+          RealArray y = RealArray.zeros(x.length());
+          Kernel.forEach(
+              x.indices(),
+              i ->
+                  y.put(
+                      i,
+                      Math.copySign(1, Math.max(x.at(i), 1))
+                          + Math.copySign(10, Math.min(x.at(i), -1))));
+          assertThat(y.toArray()).containsExactly(11, 11, -9);
+        });
+  }
+
   /** Each array is read, and then overwritten while its old value is still needed. */
   @ParameterizedTest
   @ValueSource(ints = {1, 6, 43})

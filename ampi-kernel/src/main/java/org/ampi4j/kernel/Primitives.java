@@ -44,6 +44,11 @@ final class Primitives {
     return -a;
   }
 
+  /** The sign of a NaN differs between the tiers, and so must not show. */
+  static double copySign(double size, double sign) {
+    return StrictMath.copySign(size, sign);
+  }
+
   /** A derivative times a partial: 0 where the derivative is 0, even if the partial is NaN. */
   static double scale(double derivative, double partial) {
     return derivative == 0 ? derivative : derivative * partial;
