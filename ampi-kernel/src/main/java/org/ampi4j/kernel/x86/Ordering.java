@@ -16,8 +16,8 @@ final class Ordering {
   /** The next instruction is one of so many. The given order needs few registers. */
   private static final int WINDOW = 48;
 
-  /** Beyond so many results in registers, it prefers instructions that free one. */
-  private static final int MOST_LIVE = 10;
+  /** Beyond so many values in registers, it prefers instructions that free one. */
+  private static final int MOST_LIVE = 12;
 
   /** It outweighs any urgency. */
   private static final int HEAVY = 1 << 12;
@@ -31,6 +31,7 @@ final class Ordering {
 
     int uses;
     boolean placed;
+    boolean inRegister;
     int finish;
 
     Task(Value value) {
@@ -68,7 +69,7 @@ final class Ordering {
       Task task = new Task(value);
       for (Value input : value.inputs) {
         Task source = known.get(input);
-        if (source != null && !source.isLoad()) {
+        if (source != null) {
           task.inputs.add(source);
           source.uses++;
         }
@@ -87,6 +88,7 @@ final class Ordering {
     for (Task task : tasks) {
       if (task.isLoad()) {
         ordering.order.add(task.value);
+        task.placed = true;
       } else if (task.value.ordered) {
         ordering.placeAll(open);
         ordering.place(task);
@@ -121,10 +123,10 @@ final class Ordering {
         return Integer.MIN_VALUE;
       }
       wait = Math.max(wait, input.finish - time);
-      freed += input.uses == 1 ? 1 : 0;
+      freed += input.inRegister ? (input.uses == 1 ? 1 : 0) : input.uses > 1 ? -1 : 0;
     }
     if (live >= MOST_LIVE) {
-      return freed > 0 ? -wait : -HEAVY;
+      return freed * HEAVY - wait;
     }
     return task.urgency - HEAVY * wait;
   }
@@ -132,9 +134,12 @@ final class Ordering {
   private void place(Task task) {
     for (Task input : task.inputs) {
       time = Math.max(time, input.finish);
-      live -= --input.uses == 0 ? 1 : 0;
+      boolean stays = --input.uses > 0;
+      live += (stays ? 1 : 0) - (input.inRegister ? 1 : 0);
+      input.inRegister = stays;
     }
     live += task.uses > 0 ? 1 : 0;
+    task.inRegister = true;
     task.finish = time + task.latency();
     time++;
     task.placed = true;
