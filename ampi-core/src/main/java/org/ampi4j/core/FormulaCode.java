@@ -14,6 +14,7 @@ import static org.ampi4j.kernel.x86.Assembler.RAX;
 import static org.ampi4j.kernel.x86.Assembler.RDX;
 import static org.ampi4j.kernel.x86.Assembler.UNEQUAL;
 
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,7 +124,9 @@ final class FormulaCode {
     long place = (long) (from.id & ResultAdjoints.PLACE) * Double.BYTES;
     long header = entries + (long) from.id * Integer.BYTES;
     long floor = entries + ((long) end + longest) * Integer.BYTES;
-    long reached = executable.run(planes, ring, place, header, floor);
+    long reached =
+        executable.run(
+            MemorySegment.ofArray(planes), MemorySegment.ofArray(ring), place, header, floor);
     return new Position(
         (int) ((reached - entries) / Integer.BYTES), planes[0], (int) (planes[1] / Double.BYTES));
   }

@@ -47,7 +47,7 @@ final class MachineStage extends Stage {
     int start = bytes(piece.start);
     if (start < end) {
       long reached =
-          code.run(piece.bases, piece.uniforms, start, end, bytes(length - Vectors.STEP));
+          code.run(piece.baseMemory, piece.uniformMemory, start, end, bytes(length - Vectors.STEP));
       if (reached < end) {
         piece.limit = (int) reached / Double.BYTES;
       }

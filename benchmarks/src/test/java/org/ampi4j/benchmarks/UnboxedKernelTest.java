@@ -17,7 +17,7 @@ import org.ampi4j.Real;
 import org.ampi4j.RealArray;
 import org.ampi4j.testing.Launch;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Large kernels in a JVM of their own, in which the JIT compiles them early. */
 class UnboxedKernelTest {
@@ -70,7 +70,7 @@ class UnboxedKernelTest {
       double[] halfGradient = new double[half.length];
       System.setProperty("ampi.kernels", "interpreted");
       Ampi.run(1, world -> Derivatives.gradient(world, f, x, interpreted));
-      System.setProperty("ampi.kernels", "vector");
+      System.setProperty("ampi.kernels", System.getProperty("tier"));
       Ampi.run(
           1,
           world -> {
@@ -89,10 +89,11 @@ class UnboxedKernelTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {3, 2})
-  void compiledVectorsAreNotBoxed(int avx) {
+  @CsvSource({"vector, 3", "vector, 2", "auto, 2"})
+  void compiledVectorsAreNotBoxed(String tier, int avx) {
     List<String> options =
         List.of(
+            "-Dtier=" + tier,
             "-XX:+IgnoreUnrecognizedVMOptions",
             "-XX:UseAVX=" + avx,
             "-XX:TieredStopAtLevel=4",

@@ -57,11 +57,9 @@ public final class Executable {
   }
 
   /** Calls it, by the System V convention, with the arrays, its constants, and the numbers. */
-  public long run(long[] words, double[] doubles, long a, long b, long c) {
-    MemorySegment first = MemorySegment.ofArray(words);
-    MemorySegment second = MemorySegment.ofArray(doubles);
+  public long run(MemorySegment words, MemorySegment doubles, long a, long b, long c) {
     try {
-      return call(entry, first, second, pages.address(), a, b, c);
+      return call(entry, words, doubles, pages.address(), a, b, c);
     } finally {
       Reference.reachabilityFence(pages);
     }

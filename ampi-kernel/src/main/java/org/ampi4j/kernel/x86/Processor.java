@@ -1,5 +1,6 @@
 package org.ampi4j.kernel.x86;
 
+import java.lang.foreign.MemorySegment;
 import org.ampi4j.kernel.x86.Assembler.Operand;
 
 /** Whether this JVM can run the code of an {@link Assembler}. */
@@ -27,6 +28,6 @@ public final class Processor {
     code.move(Assembler.RAX, Operand.register(Assembler.RCX));
     code.pop(Assembler.RBX);
     code.leave();
-    return new Executable(new long[0], code).run(new long[0], new double[0], 0, 0, 0);
+    return new Executable(new long[0], code).run(MemorySegment.NULL, MemorySegment.NULL, 0, 0, 0);
   }
 }
