@@ -62,9 +62,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         count,
         (cell, stride, length, position) -> {
           if (stride == 1 && parts == 1 && length > 1) {
-            MemorySegment run =
-                plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES);
-            Sums.add(run, list.asSlice((long) position * Double.BYTES), run);
+            Sums.add(plane, cell, list, position, plane, length);
           } else {
             for (int i = 0; i < length; i++) {
               add(list, entry(position + i), plane, cell + (long) i * stride);
@@ -85,11 +83,8 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         count,
         (cell, stride, length, position) -> {
           if (stride == 1 && parts == 1 && length > 1) {
-            long bytes = (long) length * Double.BYTES;
-            MemorySegment run = plane.asSlice((long) cell * Double.BYTES, bytes);
-            MemorySegment sums = list.asSlice((long) position * Double.BYTES, bytes);
-            Sums.add(sums, run, sums);
-            run.fill((byte) 0);
+            Sums.add(list, position, plane, cell, list, length);
+            plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES).fill((byte) 0);
           } else {
             for (int i = 0; i < length; i++) {
               add(plane, cell + (long) i * stride, list, entry(position + i));
