@@ -38,13 +38,10 @@ public final class Sums {
   @SuppressWarnings("UnusedMethod") // called through the handle
   private static void loop(
       MemorySegment a, long first, MemorySegment b, long firstOfB, MemorySegment to, long count) {
-    MemorySegment left = a.asSlice(first * Double.BYTES);
-    MemorySegment right = b.asSlice(firstOfB * Double.BYTES);
-    MemorySegment sums = to.asSlice(first * Double.BYTES);
     for (long i = 0; i < count; i++) {
-      double sum =
-          left.getAtIndex(JAVA_DOUBLE_UNALIGNED, i) + right.getAtIndex(JAVA_DOUBLE_UNALIGNED, i);
-      sums.setAtIndex(JAVA_DOUBLE_UNALIGNED, i, sum);
+      double left = a.getAtIndex(JAVA_DOUBLE_UNALIGNED, first + i);
+      double right = b.getAtIndex(JAVA_DOUBLE_UNALIGNED, firstOfB + i);
+      to.setAtIndex(JAVA_DOUBLE_UNALIGNED, first + i, left + right);
     }
   }
 
