@@ -23,7 +23,7 @@ public final class Ampi {
    * default 2.
    */
   public static void run(Body body) {
-    Jobs.run(withState(body));
+    Jobs.run(RankThread::new, withState(body));
   }
 
   /**
@@ -33,7 +33,7 @@ public final class Ampi {
    *     ranks wait for each other; an {@link Error}, such as a failed assertion, is thrown as it is
    */
   public static void run(int ranks, Body body) {
-    Jobs.run(ranks, withState(body));
+    Jobs.run(ranks, RankThread::new, withState(body));
   }
 
   /**
@@ -43,7 +43,7 @@ public final class Ampi {
    * @param synchronous whether a standard send waits for its receive, as MPI allows it to
    */
   public static void runSeeded(int ranks, long seed, boolean synchronous, Body body) {
-    Jobs.runSeeded(ranks, seed, synchronous, withState(body));
+    Jobs.runSeeded(ranks, seed, synchronous, RankThread::new, withState(body));
   }
 
   /**

@@ -28,6 +28,8 @@ public final class Decomposition {
   private final Grid ranks;
   private final int[] parts;
   private final int[] here;
+  private final int[] offsets;
+  private final int[] counts;
   private final int[] local;
   private final List<Face> sends;
   private final List<Face> receives;
@@ -53,6 +55,8 @@ public final class Decomposition {
     this.shape = shape.clone();
     parts = ranks.dims();
     here = ranks.coords(comm.rank());
+    offsets = perAxis(axis -> start(axis, here[axis]));
+    counts = perAxis(axis -> start(axis, here[axis] + 1) - offset(axis));
     local = perAxis(axis -> Math.addExact(count(axis), Math.multiplyExact(2, halo)));
     receives = faces(false, axis -> spans(axis, here[axis]));
     sends =
@@ -88,12 +92,12 @@ public final class Decomposition {
 
   /** The index in the whole grid of this rank's first cell along an axis. */
   public int offset(int axis) {
-    return start(axis, here[axis]);
+    return offsets[axis];
   }
 
   /** The number of this rank's own cells along an axis. */
   public int count(int axis) {
-    return start(axis, here[axis] + 1) - offset(axis);
+    return counts[axis];
   }
 
   /** The indices of this rank's own cells in its arrays. They start at the halo's width. */
@@ -131,14 +135,14 @@ public final class Decomposition {
    * @return at the root those of the whole grid, in row-major order; elsewhere an empty array
    */
   public double[] gather(double[] owned, int root) {
-    int[] counts = IntStream.range(0, comm.size()).map(this::cells).toArray();
-    if (owned.length != counts[comm.rank()]) {
+    int[] sizes = IntStream.range(0, comm.size()).map(this::cells).toArray();
+    if (owned.length != sizes[comm.rank()]) {
       throw new Arguments(comm.raw, "gather")
-          .bad("there are %d values for %d cells".formatted(owned.length, counts[comm.rank()]));
+          .bad("there are %d values for %d cells".formatted(owned.length, sizes[comm.rank()]));
     }
     double[] byRank =
-        new double[comm.rank() == root ? Arrays.stream(counts).reduce(0, Math::addExact) : 0];
-    comm.gatherv(owned, byRank, counts, null, root);
+        new double[comm.rank() == root ? Arrays.stream(sizes).reduce(0, Math::addExact) : 0];
+    comm.gatherv(owned, byRank, sizes, null, root);
     double[] whole = new double[byRank.length];
     for (int rank = 0, next = 0; next < byRank.length; rank++) {
       for (int position : positions(rank)) {

@@ -51,10 +51,10 @@ final class Enclosure implements AutoCloseable {
     firstStorage = state.storages;
     evaluation = new Evaluation(state, tangents, recorded);
     evaluation.firstTemporary = firstStorage;
+    state.evaluation = evaluation;
     if (outerEvaluation != null) {
       outerEvaluation.setSuspended(true);
     }
-    state.evaluation = evaluation;
     state.enclosure = this;
     state.journal = null;
     state.mode = recorded ? new Forward(exchange, recording()) : exchange;
@@ -116,9 +116,7 @@ final class Enclosure implements AutoCloseable {
               () -> {
                 ScalarSweep sweep = recording().sweep();
                 for (int lane = 0; lane < sweep.lanes(); lane++) {
-                  outer
-                      .sweep()
-                      .add(number.id(), lane, sweep.take(inner.id(), lane), number.slope());
+                  outer.sweep().add(number.id(), lane, sweep.take(inner.id(), lane));
                 }
               });
     }

@@ -46,9 +46,6 @@ final class Evaluation {
   /** The rank's thread while numbers get derivatives, else null: one comparison checks it all. */
   private @Nullable Thread differentiator;
 
-  /** The same, but only if a number is no more than a result of the tape and a slope. */
-  private @Nullable Thread plainDifferentiator;
-
   Evaluation(RankState owner, int tangents, boolean recorded) {
     this.owner = owner;
     this.tangents = tangents;
@@ -60,13 +57,9 @@ final class Evaluation {
 
   private void update() {
     differentiator = !ended && !suspended && pauses == 0 && hasDerivatives() ? thread : null;
-    boolean plain = tangents <= (recording == null ? 1 : 0) && nanCheck == null;
-    plainDifferentiator = plain ? differentiator : null;
-  }
-
-  @SuppressWarnings("NullAway") // only numbers that are on a tape ask for it
-  ScalarTape tape() {
-    return scalars;
+    if (thread instanceof RankThread rank) {
+      rank.computeIn(isPlain() ? this : owner.evaluation);
+    }
   }
 
   boolean hasDerivatives() {
@@ -93,13 +86,9 @@ final class Evaluation {
     return differentiator == Thread.currentThread();
   }
 
-  /** Whether its numbers get derivatives now, and of the kind that needs no array. */
+  /** Whether its numbers get derivatives now, and each is one result or one tangent. */
   boolean isPlain() {
-    return plainDifferentiator == Thread.currentThread();
-  }
-
-  boolean isPlainlyTaped() {
-    return scalars != null && isPlain();
+    return isDifferentiating() && tangents <= (recording == null ? 1 : 0) && nanCheck == null;
   }
 
   /** While numbers are checked, checks one that the present call has made, and returns it. */
@@ -254,7 +243,7 @@ final class Evaluation {
 
   /** A cell of active contents as a number. */
   Real load(Contents contents, int cell, double value) {
-    int id = recording == null ? 0 : recording.scalars().load(contents.index(), cell);
+    int id = recording == null ? 0 : recording.scalars().load(contents, cell);
     if (tangents == 0) {
       return checked(Real.recorded(this, value, id));
     }
@@ -272,7 +261,7 @@ final class Evaluation {
     }
     var _ = activate(contents);
     if (recording != null) {
-      recording.scalars().store(contents.index(), cell, number.id(), number.slope());
+      recording.scalars().store(contents, cell, number.id());
     }
     for (int lane = 0; lane < tangents; lane++) {
       contents.tangents().write(lane).setAtIndex(JAVA_DOUBLE, cell, number.tangent(lane));

@@ -208,7 +208,7 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
         for (int lane = 0; numbers[k].id() != 0 && lane < sweep.lanes(); lane++) {
           double adjoint =
               adjoints.getAtIndex(JAVA_DOUBLE_UNALIGNED, (long) lane * numbers.length + k);
-          sweep.add(numbers[k].id(), lane, adjoint, numbers[k].slope());
+          sweep.add(numbers[k].id(), lane, adjoint);
         }
       }
     };
@@ -217,7 +217,7 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
   @Override
   public Target received(long actives) {
     Recording recording = Objects.requireNonNull(evaluation().recording);
-    int first = recording.scalars().results() + 1;
+    int first = recording.scalars().last() + 1;
     renew(
         actives,
         (_, number) -> {

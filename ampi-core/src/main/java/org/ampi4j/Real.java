@@ -29,21 +29,21 @@ public final class Real implements RealFieldElement<Real> {
   private final double value;
   private final @Nullable Evaluation owner;
 
-  /** The last result on the scalar tape that it depends on, or 0. */
+  /** Its result on the scalar tape, or 0. */
   private final int id;
 
-  /** Its derivative by that result; with one tangent and no tape, the tangent. */
-  private final double slope;
+  /** Its tangent, if it has one and there is no tape; otherwise 0. */
+  private final double dot;
 
   /** Its tangents, if there are several or there is a tape too. */
   private final double @Nullable [] dots;
 
   private Real(
-      double value, @Nullable Evaluation owner, int id, double slope, double @Nullable [] dots) {
+      double value, @Nullable Evaluation owner, int id, double dot, double @Nullable [] dots) {
     this.value = value;
     this.owner = owner;
     this.id = id;
-    this.slope = slope;
+    this.dot = dot;
     this.dots = dots;
   }
 
@@ -52,16 +52,9 @@ public final class Real implements RealFieldElement<Real> {
     return new Real(value, null, 0, 0, null);
   }
 
-  static Real recorded(Evaluation owner, double value, int id) {
-    return new Real(value, owner, id, 1, null);
-  }
-
-  static Real sloped(@Nullable Evaluation owner, double value, int id, double slope) {
-    return new Real(value, owner, id, slope, null);
-  }
-
-  boolean hasLanes() {
-    return dots != null;
+  /** A number with no tangents; with no owner and the result 0, a constant. */
+  static Real recorded(@Nullable Evaluation owner, double value, int id) {
+    return new Real(value, owner, id, 0, null);
   }
 
   /** Whether it is a constant or belongs to {@code evaluation}. */
@@ -72,19 +65,15 @@ public final class Real implements RealFieldElement<Real> {
   static Real active(Evaluation owner, double value, int id, double[] dots) {
     return id == 0 && dots.length == 1
         ? new Real(value, owner, 0, dots[0], null)
-        : new Real(value, owner, id, 1, dots);
+        : new Real(value, owner, id, 0, dots);
   }
 
   int id() {
     return id;
   }
 
-  double slope() {
-    return slope;
-  }
-
   double tangent(int lane) {
-    return dots == null ? slope : dots[lane];
+    return dots == null ? dot : dots[lane];
   }
 
   /** Whether it is a constant; throws if it belongs to anything but {@code evaluation}. */
@@ -103,61 +92,50 @@ public final class Real implements RealFieldElement<Real> {
   }
 
   // The rules below allocate in one place and are short, so that the JIT inlines them and keeps
-  // a formula's numbers in registers. A constant has the result 0 and the slope 0.
+  // a formula's numbers in registers. It inlines no rare call, so only the long way gets a Real.
+
+  /** A function of this number with the value y and the slope 1, which needs no entry. */
+  private Real shifted(double y) {
+    return RankThread.current().admits(owner, null)
+        ? new Real(y, owner, id, dot, null)
+        : chainInFull(ZERO, y, 1, 0, 0, 0, 0);
+  }
 
   /** A function of this number with the value y, the slope d and the second derivative dd. */
   private Real chain(double y, double d, double dd) {
-    if (owner != null && !owner.isPlain()) {
+    RankThread thread = RankThread.current();
+    if (!thread.admits(owner, null)) {
       return chainInFull(ZERO, y, d, 0, dd, 0, 0);
     }
-    return new Real(y, owner, id, times(slope, d), null);
-  }
-
-  /** A function of this number and b, with its first and second derivatives by the two. */
-  private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    return isPlainWith(b)
-        ? linear(b, y, WEIGHTED, times(slope, da), times(b.slope, db))
-        : chainInFull(b, y, da, db, daa, dab, dbb);
-  }
-
-  private boolean isPlainWith(Real b) {
-    Evaluation evaluation = owner;
-    return evaluation != b.owner
-        ? isPlainWithConstant(b)
-        : evaluation == null || evaluation.isPlain();
-  }
-
-  private boolean isPlainWithConstant(Real b) {
-    return owner == null
-        ? b.owner != null && b.owner.isPlain()
-        : b.owner == null && owner.isPlain();
-  }
-
-  /** The kind of the entry for a sum or difference, whose usual slopes need not be stored. */
-  private int kind(int usual, Real b) {
-    return slope == 1 && b.slope == 1 ? usual : WEIGHTED;
+    ScalarTape tape = thread.tape;
+    int result = tape == null || owner == null ? 0 : tape.scaled(id, d);
+    double tangent = tape == null ? times(dot, d) : 0;
+    return new Real(y, owner, result, tangent, null);
   }
 
   /**
-   * The number with these slopes by the results of this one and of b. Slopes by one result are
-   * summed at once, so that a sum of 0 stays 0 through an infinite slope, as a tangent does.
+   * A function of this number and b, with its first and second derivatives by the two.
+   *
+   * @param kind that of its entry on the tape
    */
-  private Real linear(Real b, double y, int kind, double viaA, double viaB) {
-    Evaluation evaluation = owner;
-    int result;
-    double through = 1;
-    if (evaluation != null && id != b.id && b.id != 0) {
-      result = evaluation.tape().binary(kind, id, viaA, b.id, viaB);
-    } else {
-      evaluation = ownerWith(b);
-      result = id | b.id;
-      through = viaA + viaB;
+  private Real chain(
+      int kind, Real b, double y, double da, double db, double daa, double dab, double dbb) {
+    RankThread thread = RankThread.current();
+    if (!thread.admits(owner, b.owner)) {
+      return chainInFull(b, y, da, db, daa, dab, dbb);
     }
-    return new Real(y, evaluation, result, through, null);
-  }
-
-  private @Nullable Evaluation ownerWith(Real b) {
-    return owner != null ? owner : b.owner;
+    Evaluation evaluation = null;
+    int result = 0;
+    double tangent = 0;
+    if (owner != null || b.owner != null) {
+      evaluation = thread.plain;
+      if (thread.tape != null) {
+        result = thread.tape.binary(kind, id, da, b.id, db);
+      } else {
+        tangent = times(dot, da) + times(b.dot, db);
+      }
+    }
+    return new Real(y, evaluation, result, tangent, null);
   }
 
   /** As {@link #chain}, in any state of any evaluation. */
@@ -168,7 +146,7 @@ public final class Real implements RealFieldElement<Real> {
       return b.chain(y, db, dbb);
     }
     if (evaluation.isSuspended() || (b.owner != null && b.owner.isSuspended())) {
-      return current().chain(b.current(), y, da, db, daa, dab, dbb);
+      return current().chain(WEIGHTED, b.current(), y, da, db, daa, dab, dbb);
     }
     evaluation.requireCurrent();
     var _ = b.isConstantIn(evaluation);
@@ -178,15 +156,11 @@ public final class Real implements RealFieldElement<Real> {
     if (dots != null) {
       return evaluation.checked(Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb));
     }
-    // Numbers are being checked, so each operation has an entry that can be blamed.
-    double viaA = times(slope, da);
-    double viaB = times(b.slope, db);
     ScalarTape tape = evaluation.scalars;
     return evaluation.checked(
         tape == null
-            ? new Real(y, evaluation, 0, viaA + viaB, null)
-            : recorded(
-                evaluation, y, tape.binary(WEIGHTED, id, viaA, b.id == 0 ? id : b.id, viaB)));
+            ? new Real(y, evaluation, 0, times(dot, da) + times(b.dot, db), null)
+            : recorded(evaluation, y, tape.binary(WEIGHTED, id, da, b.id, db)));
   }
 
   static double times(double carried, double factor) {
@@ -213,7 +187,7 @@ public final class Real implements RealFieldElement<Real> {
 
   /** This number at the precision of a float, with the same derivative. */
   Real roundedToFloat() {
-    return chain((float) value, 1, 0);
+    return shifted((float) value);
   }
 
   /** The value, without its derivative: for branches and for printing. A kernel refuses it. */
@@ -239,28 +213,22 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real add(Real b) {
-    double y = value + b.value;
-    return isPlainWith(b)
-        ? linear(b, y, kind(SUM, b), slope, b.slope)
-        : chainInFull(b, y, 1, 1, 0, 0, 0);
+    return chain(SUM, b, value + b.value, 1, 1, 0, 0, 0);
   }
 
   @Override
   public Real add(double b) {
-    return chain(value + b, 1, 0);
+    return shifted(value + b);
   }
 
   @Override
   public Real subtract(Real b) {
-    double y = value - b.value;
-    return isPlainWith(b)
-        ? linear(b, y, kind(DIFFERENCE, b), slope, -b.slope)
-        : chainInFull(b, y, 1, -1, 0, 0, 0);
+    return chain(DIFFERENCE, b, value - b.value, 1, -1, 0, 0, 0);
   }
 
   @Override
   public Real subtract(double b) {
-    return chain(value - b, 1, 0);
+    return shifted(value - b);
   }
 
   @Override
@@ -270,7 +238,7 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real multiply(Real b) {
-    return chain(b, value * b.value, b.value, value, 0, 1, 0);
+    return chain(WEIGHTED, b, value * b.value, b.value, value, 0, 1, 0);
   }
 
   @Override
@@ -287,7 +255,7 @@ public final class Real implements RealFieldElement<Real> {
   public Real divide(Real b) {
     double y = value / b.value;
     double r = 1 / b.value;
-    return chain(b, y, r, -y * r, 0, -r * r, 2 * y * r * r);
+    return chain(WEIGHTED, b, y, r, -y * r, 0, -r * r, 2 * y * r * r);
   }
 
   @Override
@@ -299,7 +267,7 @@ public final class Real implements RealFieldElement<Real> {
   @Override
   public Real remainder(Real b) {
     double y = Math.IEEEremainder(value, b.value);
-    return chain(b, y, 1, -Math.rint((value - y) / b.value), 0, 0, 0);
+    return chain(WEIGHTED, b, y, 1, -Math.rint((value - y) / b.value), 0, 0, 0);
   }
 
   @Override
@@ -323,7 +291,7 @@ public final class Real implements RealFieldElement<Real> {
   }
 
   private Real choose(Real b, double y) {
-    return (value == y || Double.isNaN(value) ? this : b).chain(y, 1, 0);
+    return (value == y || Double.isNaN(value) ? this : b).shifted(y);
   }
 
   @Override
@@ -372,7 +340,7 @@ public final class Real implements RealFieldElement<Real> {
     double r = y == 0 ? 0 : 1 / y;
     double c = y == 0 ? 0 : value / y;
     double s = y == 0 ? 0 : b.value / y;
-    return chain(b, y, c, s, s * s * r, -c * s * r, c * c * r);
+    return chain(WEIGHTED, b, y, c, s, s * s * r, -c * s * r, c * c * r);
   }
 
   /** The angle of the point (x, this), as {@link Math#atan2}. */
@@ -381,7 +349,8 @@ public final class Real implements RealFieldElement<Real> {
     double r = Math.hypot(value, x.value);
     double d = x.value / r / r;
     double dx = -value / r / r;
-    return chain(x, Math.atan2(value, x.value), d, dx, 2 * d * dx, dx * dx - d * d, -2 * d * dx);
+    return chain(
+        WEIGHTED, x, Math.atan2(value, x.value), d, dx, 2 * d * dx, dx * dx - d * d, -2 * d * dx);
   }
 
   /** The n-th root; that of a negative number exists for odd n. */
@@ -416,6 +385,7 @@ public final class Real implements RealFieldElement<Real> {
     double log = Math.log(value);
     double mixed = times(power(1, p - 1), 1 + p * log);
     return chain(
+        WEIGHTED,
         e,
         y,
         power(p, p - 1),
@@ -537,9 +507,7 @@ public final class Real implements RealFieldElement<Real> {
     for (int i = 0; i < a.length; i++) {
       sum = sum.add(a[i].multiply(b[i]));
     }
-    return a.length == 0
-        ? sum
-        : sum.chain(MathArrays.linearCombination(values(a), values(b)), 1, 0);
+    return a.length == 0 ? sum : sum.shifted(MathArrays.linearCombination(values(a), values(b)));
   }
 
   @Override
@@ -593,7 +561,7 @@ public final class Real implements RealFieldElement<Real> {
         && Double.compare(value + 0.0, b.value + 0.0) == 0
         && owner == b.owner
         && id == b.id
-        && Double.compare(slope, b.slope) == 0
+        && Double.compare(dot, b.dot) == 0
         && Arrays.equals(dots, b.dots);
   }
 

@@ -8,6 +8,7 @@ import org.ampi4j.core.Contents;
 import org.ampi4j.core.Layout;
 import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An off-heap, row-major array of {@link Real} numbers, in 1 to 3 dimensions and with at most 2^31
@@ -109,13 +110,21 @@ public final class RealArray {
   // As in Real, the common cases of load and store are kept apart, so that no number is allocated.
 
   Real load(int cell) {
-    Contents contents = storage.contents();
-    Evaluation evaluation = contents.isActive() ? storage.owner.evaluation : null;
-    if (contents.isWatched() || (evaluation != null && !evaluation.isPlainlyTaped())) {
-      return loadInFull(contents, cell);
+    RankThread thread = RankThread.current();
+    ScalarTape tape = thread.tape;
+    Evaluation evaluation = thread.plain;
+    Contents contents = tape == null ? null : storage.plainlyOn(tape);
+    int id = 0;
+    if (tape != null && contents != null) {
+      id = tape.loadNumbered(contents, cell);
+    } else {
+      evaluation = null;
+      contents = storage.contents();
+      if (contents.isActive() || contents.isWatched()) {
+        return loadInFull(contents, cell);
+      }
     }
-    int id = evaluation == null ? 0 : evaluation.tape().load(contents.index(), cell);
-    return Real.sloped(evaluation, contents.value(cell), id, evaluation == null ? 0 : 1);
+    return Real.recorded(evaluation, contents.value(cell), id);
   }
 
   private Real loadInFull(Contents contents, int cell) {
@@ -126,26 +135,27 @@ public final class RealArray {
   }
 
   void store(int cell, Real number) {
-    if (!number.isAtHomeIn(storage.owner.evaluation)
-        || (number.id() == 0 && !number.isAtHomeIn(null))
-        || number.hasLanes()) {
+    RankThread thread = RankThread.current();
+    ScalarTape tape = thread.tape;
+    if (!number.isAtHomeIn(tape == null ? null : thread.plain)) {
       storeInFull(cell, number);
+      return;
+    }
+    Contents contents = tape == null ? null : storage.plainlyOn(tape);
+    if (tape != null && contents != null) {
+      contents.values().set(cell, number.getReal());
+      tape.storeNumbered(contents, cell, number.id());
     } else {
-      store(cell, number.getReal(), number.id(), number.slope());
+      storeOffTape(cell, number.getReal(), number.id(), thread.plain);
     }
   }
 
-  private void store(int cell, double value, int id, double slope) {
+  private void storeOffTape(int cell, double value, int id, @Nullable Evaluation plain) {
     Contents contents = storage.contents();
-    Evaluation evaluation = storage.owner.evaluation;
-    ScalarTape tape = evaluation != null && evaluation.isPlain() ? evaluation.scalars : null;
-    if (contents.isWatched() || (contents.isActive() ? tape == null : id != 0)) {
-      storeInFull(cell, Real.sloped(id == 0 ? null : evaluation, value, id, slope));
-      return;
-    }
-    contents.values().set(cell, value);
-    if (tape != null && contents.isActive()) {
-      tape.store(contents.index(), cell, id, slope);
+    if (id != 0 || contents.isActive() || contents.isWatched()) {
+      storeInFull(cell, Real.recorded(id == 0 ? null : plain, value, id));
+    } else {
+      contents.values().set(cell, value);
     }
   }
 

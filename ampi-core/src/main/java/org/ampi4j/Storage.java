@@ -2,6 +2,7 @@ package org.ampi4j;
 
 import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
+import org.ampi4j.core.ScalarTape;
 import org.jspecify.annotations.Nullable;
 
 /** What an array and all its views share: its current contents, and its lifetime. */
@@ -30,6 +31,15 @@ final class Storage {
     return current == null || Thread.currentThread() != owner.thread || enclosure != owner.enclosure
         ? entered()
         : current;
+  }
+
+  /**
+   * The contents, if a cell takes no more than an entry on a tape that this thread is writing. Such
+   * contents are this thread's, and have entered the evaluation.
+   */
+  @Nullable Contents plainlyOn(ScalarTape tape) {
+    Contents current = contents;
+    return current != null && current.isPlainlyOn(tape) ? current : null;
   }
 
   private Contents entered() {

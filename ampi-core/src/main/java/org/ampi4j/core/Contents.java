@@ -25,6 +25,12 @@ public final class Contents {
   private @Nullable List<Watcher> watchers;
   private int index = -1;
 
+  /** The tape whose {@link CellNumbers} it has, if any. */
+  private @Nullable ScalarTape tape;
+
+  /** The number of its first cell, while it is active in a recording. */
+  int firstCell;
+
   public Contents(Pool pool, int cells, boolean zeroed) {
     this.pool = pool;
     this.cells = cells;
@@ -85,6 +91,11 @@ public final class Contents {
     return index >= 0;
   }
 
+  /** Whether a header on this tape is all that reading or writing a cell takes. */
+  public boolean isPlainlyOn(ScalarTape tape) {
+    return this.tape == tape && watchers == null;
+  }
+
   /** Its number among the active contents of a recording. */
   public int index() {
     return index;
@@ -122,6 +133,11 @@ public final class Contents {
     }
   }
 
+  void numberCells(ScalarTape on) {
+    firstCell = on.cells.add(this);
+    tape = firstCell == CellNumbers.NONE ? null : on;
+  }
+
   public void dropAdjoints() {
     if (adjoints != null) {
       adjoints.release();
@@ -132,6 +148,7 @@ public final class Contents {
   /** Makes it a constant again. */
   public void deactivate() {
     index = -1;
+    tape = null;
     dropAdjoints();
     if (tangents != null) {
       tangents.release();

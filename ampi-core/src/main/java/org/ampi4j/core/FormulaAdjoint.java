@@ -4,12 +4,9 @@ import static org.ampi4j.core.ScalarTape.A_SHIFT;
 import static org.ampi4j.core.ScalarTape.B_SHIFT;
 import static org.ampi4j.core.ScalarTape.DIFFERENCE;
 import static org.ampi4j.core.ScalarTape.FURTHEST;
-import static org.ampi4j.core.ScalarTape.INDEX;
-import static org.ampi4j.core.ScalarTape.KIND;
-import static org.ampi4j.core.ScalarTape.KIND_BITS;
-import static org.ampi4j.core.ScalarTape.NEAR_LOAD;
-import static org.ampi4j.core.ScalarTape.NEAR_STORE;
-import static org.ampi4j.core.ScalarTape.STEP_SHIFT;
+import static org.ampi4j.core.ScalarTape.LOAD;
+import static org.ampi4j.core.ScalarTape.SCALED;
+import static org.ampi4j.core.ScalarTape.STORE;
 import static org.ampi4j.core.ScalarTape.WEIGHTED;
 import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.RAX;
@@ -17,26 +14,29 @@ import static org.ampi4j.kernel.x86.Assembler.RDX;
 import static org.ampi4j.kernel.x86.Assembler.SUBTRACT;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.ampi4j.kernel.x86.Assembler;
+import org.ampi4j.kernel.x86.Assembler.Label;
 import org.ampi4j.kernel.x86.Assembler.Operand;
 import org.ampi4j.kernel.x86.Opcode;
 
 /**
- * Writes the code that reverses one formula. Results are counted back from its last one, and their
- * adjoints stay in registers while there are any.
+ * Writes the code that reverses one formula. Its results' adjoints stay in registers while there
+ * are any. It waits on chains of dependent operations, so it adds no zeros, and has a product
+ * mended out of line in the rare case that it is NaN.
  */
 final class FormulaAdjoint {
   // What the sweep holds in registers, the arguments of FormulaCode first. All count in bytes.
-  static final int PLANES = Assembler.RDI;
+  static final int ORIGINS = Assembler.RDI;
   static final int RING = Assembler.RSI;
   static final int PLACE = Assembler.RCX;
   static final int HEADER = Assembler.R8;
   static final int NUMBERS = Assembler.R10;
-  static final int CELL = Assembler.R11;
 
   // Registers for doubles; the others hold adjoints.
   static final int ZERO = 0;
@@ -44,21 +44,32 @@ final class FormulaAdjoint {
   private static final int MASK = 2;
   private static final int TERM = 3;
   private static final int SUM = 4;
-  private static final int REGISTERS = 16;
+
+  /** So many registers are not given to earlier results, which keep them to the end. */
+  private static final int RESERVED = 4;
 
   private static final int LINE_BYTES = 64;
   private static final int PREFETCH_BYTES = 1024;
 
-  private final List<Integer> formula;
+  private final Formula formula;
   private final Assembler code;
   private final Map<Integer, Integer> registers = new HashMap<>();
   private final Deque<Integer> free = new ArrayDeque<>();
+
+  /** The results whose places in the ring may hold something. */
+  private final BitSet inRing;
+
+  private final List<Runnable> repairs = new ArrayList<>();
   private int numberBytes;
 
-  FormulaAdjoint(List<Integer> formula, Assembler code) {
+  /** The result whose entry is being reversed. */
+  private int current;
+
+  FormulaAdjoint(Formula formula, Assembler code) {
     this.formula = formula;
     this.code = code;
-    for (int register = SUM + 1; register < REGISTERS; register++) {
+    inRing = BitSet.valueOf(new long[] {formula.shared()});
+    for (int register = SUM + 1; register < Assembler.VECTOR_REGISTERS; register++) {
       free.add(register);
     }
   }
@@ -67,30 +78,37 @@ final class FormulaAdjoint {
     return Operand.memory(HEADER, -result * Integer.BYTES);
   }
 
-  /**
-   * Where the address of a plane is, given the header of an access in a register that it uses up.
-   */
-  static Operand plane(int header, Assembler code) {
-    // The index stands three bits up, and so is a number of bytes already.
-    code.apply(AND, header, INDEX << KIND_BITS);
-    return new Operand(true, PLANES, header, FormulaCode.WORDS * Long.BYTES);
+  /** Where the {@link PlaneTable} has the origin for a load or store. It takes RDX. */
+  static Operand origin(int result, Assembler code) {
+    code.moveShort(RDX, Operand.memory(HEADER, Short.BYTES - result * Integer.BYTES));
+    return Operand.word(ORIGINS, RDX);
   }
 
-  void emit() {
-    for (int result = 0; result < formula.size(); result++) {
-      Integer held = registers.remove(result);
-      if (held == null) {
-        code.lane(Opcode.LOAD, OWN, 0, inRing(result));
+  /** The place of one of the formula's own results, which are in one chunk. */
+  static Operand place(int result) {
+    return Operand.indexed(RING, PLACE, -result * Double.BYTES);
+  }
+
+  void emit(Label next) {
+    for (current = 0; current < formula.size(); current++) {
+      Integer held = registers.remove(current);
+      if (inRing.get(current)) {
+        if (held == null) {
+          code.lane(Opcode.LOAD, OWN, 0, place(current));
+        }
+        code.lane(Opcode.STORE, ZERO, 0, place(current));
       }
-      code.lane(Opcode.STORE, ZERO, 0, inRing(result));
-      reverse(result, formula.get(result), held == null ? OWN : held);
+      reverse(held != null ? held : inRing.get(current) ? OWN : ZERO);
       if (held != null) {
         free.push(held);
       }
     }
+    registers.forEach((earlier, sum) -> code.lane(Opcode.STORE, sum, 0, anyPlace(earlier)));
     code.apply(SUBTRACT, PLACE, formula.size() * Double.BYTES);
     retreat(HEADER, formula.size() * Integer.BYTES);
     retreat(NUMBERS, numberBytes);
+    code.jump(next);
+    repairs.forEach(Runnable::run);
   }
 
   private void retreat(int stream, int bytes) {
@@ -100,84 +118,129 @@ final class FormulaAdjoint {
     }
   }
 
-  private void reverse(int result, int header, int adjoint) {
-    int a = result + (header >>> A_SHIFT & FURTHEST);
-    int b = result + (header >>> B_SHIFT);
-    switch (header & KIND) {
-      case NEAR_LOAD -> {
-        Operand cell = cell(result);
+  private void reverse(int adjoint) {
+    int header = formula.headers().get(current);
+    int a = current + (header >>> A_SHIFT & FURTHEST);
+    int b = current + (header >>> B_SHIFT);
+    switch (formula.kind(current)) {
+      case LOAD -> {
+        Operand cell = cell(LOAD);
         code.lane(Opcode.ADD, TERM, adjoint, cell);
         code.lane(Opcode.STORE, TERM, 0, cell);
-        leaveCell();
       }
-      case NEAR_STORE -> {
-        Operand cell = cell(result);
+      case STORE -> {
+        Operand cell = cell(STORE);
         code.lane(Opcode.LOAD, TERM, 0, cell);
-        code.lane(Opcode.STORE, adjoint, 0, cell);
-        leaveCell();
-        add(result + 1, Opcode.ADD, TERM);
+        code.lane(Opcode.STORE, ZERO, 0, cell);
+        code.prefetch(Operand.indexed(RDX, RAX, -4 * LINE_BYTES));
+        add(current + 1, Opcode.ADD, TERM);
+      }
+      case SCALED -> {
+        numberBytes += Double.BYTES;
+        addProduct(a, adjoint, slope(0), true);
       }
       case WEIGHTED -> {
         numberBytes += 2 * Double.BYTES;
-        code.lane(Opcode.UNEQUAL, MASK, adjoint, Operand.register(ZERO));
-        addScaled(a, adjoint, -numberBytes);
-        if (b != result) {
-          addScaled(b, adjoint, Double.BYTES - numberBytes);
+        reverseWeighted(a, b, adjoint);
+      }
+      case DIFFERENCE -> {
+        if (a != b) {
+          add(a, Opcode.ADD, adjoint);
+          add(b, Opcode.SUBTRACT, adjoint);
         }
       }
       default -> {
         add(a, Opcode.ADD, adjoint);
-        add(b, (header & KIND) == DIFFERENCE ? Opcode.SUBTRACT : Opcode.ADD, adjoint);
+        add(b, Opcode.ADD, adjoint);
       }
     }
   }
 
-  /** The adjoint of the cell of a load or store. Its header stays in RDX. */
-  private Operand cell(int result) {
-    code.moveInt(RDX, header(result));
-    code.move(RAX, Operand.register(RDX));
-    code.move(RAX, plane(RAX, code));
-    return new Operand(true, RAX, CELL, 0);
+  private void reverseWeighted(int a, int b, int adjoint) {
+    if (a == b) {
+      code.lane(Opcode.LOAD, SUM, 0, slope(0));
+      code.lane(Opcode.ADD, SUM, SUM, slope(1));
+      addProduct(a, adjoint, Operand.register(SUM), true);
+    } else {
+      addProduct(a, adjoint, slope(0), b == current);
+      addProduct(b, adjoint, slope(1), a == current);
+    }
   }
 
-  private void leaveCell() {
-    code.shiftRight(RDX, STEP_SHIFT - Integer.numberOfTrailingZeros(Double.BYTES));
-    code.apply(AND, RDX, -Double.BYTES);
-    code.combine(SUBTRACT, CELL, RDX);
+  private Operand slope(int index) {
+    return Operand.memory(NUMBERS, index * Double.BYTES - numberBytes);
   }
 
-  /** Where the adjoint is zero the slope becomes zero, in case it is infinite. */
-  private void addScaled(int result, int adjoint, int slope) {
-    code.lane(Opcode.AND, TERM, MASK, Operand.memory(NUMBERS, slope));
-    code.lane(Opcode.MULTIPLY, TERM, TERM, Operand.register(adjoint));
+  /** The adjoint of a load's or store's cell. Less its kind, the header counts bytes. */
+  private Operand cell(int kind) {
+    code.move(RDX, origin(current, code));
+    code.moveInt(RAX, header(current));
+    return Operand.indexed(RDX, RAX, -kind);
+  }
+
+  /**
+   * The product is zero if the adjoint is, or if the slope is and the argument is {@code alone}.
+   */
+  private void addProduct(int result, int adjoint, Operand slope, boolean alone) {
+    Label repair = new Label();
+    Label repaired = new Label();
+    code.lane(Opcode.MULTIPLY, TERM, adjoint, slope);
+    code.jumpIfNaN(TERM, repair);
+    code.bind(repaired);
     add(result, Opcode.ADD, TERM);
+    repairs.add(
+        () -> {
+          code.bind(repair);
+          clearTermUnless(Operand.register(adjoint));
+          if (alone) {
+            clearTermUnless(slope);
+          }
+          code.jump(repaired);
+        });
+  }
+
+  private void clearTermUnless(Operand factor) {
+    code.lane(Opcode.UNEQUAL, MASK, ZERO, factor);
+    code.pair(Opcode.AND, TERM, TERM, Operand.register(MASK));
   }
 
   private void add(int result, Opcode operation, int term) {
     Integer held = registers.get(result);
-    if (held != null) {
+    if (result == current) {
+      return; // The argument is a constant.
+    } else if (held != null) {
       code.lane(operation, held, held, Operand.register(term));
-      return;
-    }
-    int sum = result < formula.size() && !free.isEmpty() ? free.pop() : SUM;
-    Operand place = inRing(result);
-    code.lane(Opcode.LOAD, sum, 0, place);
-    code.lane(operation, sum, sum, Operand.register(term));
-    if (sum == SUM) {
-      code.lane(Opcode.STORE, sum, 0, place);
+    } else if (free.size() > (result < formula.size() ? 0 : RESERVED)) {
+      registers.put(result, free.getFirst());
+      begin(free.pop(), result, operation, term);
     } else {
-      registers.put(result, sum);
+      Operand place = anyPlace(result);
+      code.lane(Opcode.LOAD, SUM, 0, place);
+      code.lane(operation, SUM, SUM, Operand.register(term));
+      code.lane(Opcode.STORE, SUM, 0, place);
+      inRing.set(result);
     }
   }
 
-  /** The formula's own results are in one chunk; for earlier ones the ring may wrap. */
-  private Operand inRing(int result) {
+  private void begin(int register, int result, Opcode operation, int term) {
+    if (result >= formula.size() || inRing.get(result)) {
+      code.lane(Opcode.LOAD, register, 0, anyPlace(result));
+      code.lane(operation, register, register, Operand.register(term));
+    } else if (operation == Opcode.ADD) {
+      code.pair(Opcode.LOAD, register, 0, Operand.register(term));
+    } else {
+      code.lane(operation, register, ZERO, Operand.register(term));
+    }
+  }
+
+  /** Before the formula, the ring may wrap. */
+  private Operand anyPlace(int result) {
     if (result < formula.size()) {
-      return new Operand(true, RING, PLACE, -result * Double.BYTES);
+      return place(result);
     }
     code.move(RAX, Operand.register(PLACE));
     code.apply(SUBTRACT, RAX, result * Double.BYTES);
     code.apply(AND, RAX, ResultAdjoints.PLACE * Double.BYTES);
-    return new Operand(true, RING, RAX, 0);
+    return Operand.indexed(RING, RAX, 0);
   }
 }

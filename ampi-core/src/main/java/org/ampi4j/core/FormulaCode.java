@@ -1,17 +1,17 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.FormulaAdjoint.CELL;
 import static org.ampi4j.core.FormulaAdjoint.HEADER;
 import static org.ampi4j.core.FormulaAdjoint.NUMBERS;
-import static org.ampi4j.core.FormulaAdjoint.PLANES;
 import static org.ampi4j.core.ScalarTape.KIND;
-import static org.ampi4j.core.ScalarTape.WEIGHTED;
+import static org.ampi4j.core.ScalarTape.SCALED;
 import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.COMPARE;
 import static org.ampi4j.kernel.x86.Assembler.EQUAL;
 import static org.ampi4j.kernel.x86.Assembler.LESS;
+import static org.ampi4j.kernel.x86.Assembler.OR;
 import static org.ampi4j.kernel.x86.Assembler.RAX;
 import static org.ampi4j.kernel.x86.Assembler.RDX;
+import static org.ampi4j.kernel.x86.Assembler.SUBTRACT;
 import static org.ampi4j.kernel.x86.Assembler.UNEQUAL;
 
 import java.lang.foreign.MemorySegment;
@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntUnaryOperator;
 import org.ampi4j.kernel.x86.Assembler;
 import org.ampi4j.kernel.x86.Assembler.Label;
 import org.ampi4j.kernel.x86.Assembler.Operand;
@@ -27,90 +28,131 @@ import org.ampi4j.kernel.x86.Opcode;
 
 /**
  * A loop in machine code that reverses {@link Formulas} for as long as it meets known ones. It
- * compares every header before it changes anything, and gives the bits of {@link ScalarSweep}.
+ * checks a whole formula before it changes anything, and gives the numbers of {@link ScalarSweep}.
  */
 final class FormulaCode {
-  /** So many words before a sweep's planes pass its state to the code, and back. */
-  static final int WORDS = 2;
+  /** So many headers are compared at once. */
+  private static final int GROUP = 8;
 
-  /** The lowest header at which the longest formula still fits. */
+  /** The address of the header of the last entry that is to stay. */
   private static final int FLOOR = Assembler.R9;
+
+  private static final int CONSTANTS = Assembler.R11;
+  private static final int DIFFERENCES = 1;
 
   /**
    * Where a sweep is.
    *
    * @param numbers the address of the last number that was read
    */
-  record Position(int id, long numbers, int cell) {}
+  record Position(int id, long numbers) {}
 
-  private final int longest;
+  private final Assembler code = new Assembler();
+  private final List<Long> constants = new ArrayList<>();
+  private final Label top = new Label();
+  private final Label done = new Label();
   private final Executable executable;
 
-  FormulaCode(List<List<Integer>> formulas) {
-    longest = formulas.stream().mapToInt(List::size).max().orElseThrow();
-    Assembler code = new Assembler();
-    Label top = new Label();
-    Label done = new Label();
-    code.move(NUMBERS, word(0));
-    code.move(CELL, word(1));
-    code.lane(Opcode.LOAD, FormulaAdjoint.ZERO, 0, Operand.memory(RDX, 0));
+  FormulaCode(List<Formula> formulas) {
+    code.move(CONSTANTS, Operand.register(RDX));
+    code.move(NUMBERS, state());
+    code.vector(Opcode.XOR, FormulaAdjoint.ZERO, 0, Operand.register(0));
     code.bind(top);
-    code.combine(COMPARE, HEADER, FLOOR);
-    code.jumpIf(LESS, done);
-    choose(formulas, 0, code, top, done);
+    choose(formulas, 0, done);
     code.bind(done);
-    code.store(word(0), NUMBERS);
-    code.store(word(1), CELL);
+    code.store(state(), NUMBERS);
     code.move(RAX, Operand.register(HEADER));
+    code.clearUpperHalves();
     code.leave();
-    executable = new Executable(new long[] {0}, code);
+    executable = new Executable(constants.stream().mapToLong(Long::longValue).toArray(), code);
   }
 
-  private static Operand word(int index) {
-    return Operand.memory(PLANES, index * Long.BYTES);
+  private static Operand state() {
+    return Operand.memory(FormulaAdjoint.ORIGINS, PlaneTable.SPARE * Long.BYTES);
   }
 
-  /** Tells apart formulas whose headers agree up to {@code depth}, and takes the longest. */
-  private static void choose(
-      List<List<Integer>> formulas, int depth, Assembler code, Label top, Label done) {
-    Map<Integer, List<List<Integer>>> branches = new LinkedHashMap<>();
-    List<Integer> complete = null;
-    for (List<Integer> formula : formulas) {
+  /**
+   * Narrows down formulas that are alike before {@code depth}, by the headers in which they differ.
+   * One that the others begin with is tried last.
+   */
+  private void choose(List<Formula> formulas, int depth, Label none) {
+    Map<Integer, List<Formula>> branches = new LinkedHashMap<>();
+    Formula complete = null;
+    for (Formula formula : formulas) {
       if (formula.size() == depth) {
         complete = formula;
       } else {
-        branches.computeIfAbsent(formula.get(depth), _ -> new ArrayList<>()).add(formula);
+        branches.computeIfAbsent(formula.headers().get(depth), _ -> new ArrayList<>()).add(formula);
       }
     }
-    if (!branches.isEmpty()) {
-      code.moveInt(RAX, FormulaAdjoint.header(depth));
-    }
-    branches.forEach(
-        (header, branch) -> {
-          Label other = new Label();
-          expect(header, code, other, done);
-          choose(branch, depth + 1, code, top, done);
-          code.bind(other);
-        });
+    Label shorter = complete == null ? none : new Label();
+    branch(new ArrayList<>(branches.values()), depth, shorter);
     if (complete != null) {
-      new FormulaAdjoint(complete, code).emit();
+      code.bind(shorter);
+      reverse(complete, none);
     }
-    code.jump(complete == null ? done : top);
   }
 
-  /** Goes on if RAX holds the header. A plane that the sweep does not know yet ends the loop. */
-  private static void expect(int header, Assembler code, Label other, Label done) {
-    if ((header & KIND) <= WEIGHTED) {
-      code.apply(COMPARE, RAX, header);
-      code.jumpIf(UNEQUAL, other);
-      return;
+  private void branch(List<List<Formula>> branches, int depth, Label none) {
+    List<Label> labels = branches.stream().map(_ -> new Label()).toList();
+    for (int k = 1; k < branches.size(); k++) {
+      int header = branches.get(k).getFirst().headers().get(depth);
+      code.moveInt(RAX, FormulaAdjoint.header(depth));
+      if ((header & KIND) > SCALED) {
+        code.apply(AND, RAX, KIND);
+      }
+      code.compareInt(RAX, header);
+      code.jumpIf(EQUAL, labels.get(k));
     }
-    code.move(RDX, Operand.register(RAX));
-    code.apply(AND, RDX, KIND);
-    code.apply(COMPARE, RDX, header);
+    for (int k = 0; k < branches.size(); k++) {
+      code.bind(labels.get(k));
+      choose(branches.get(k), depth + 1, none);
+    }
+  }
+
+  private void expect(List<Integer> group, int depth, Label other) {
+    code.vector(Opcode.LOAD, DIFFERENCES, 0, constant(group, header -> header));
+    code.vector(Opcode.XOR, DIFFERENCES, DIFFERENCES, FormulaAdjoint.header(depth + GROUP - 1));
+    Operand fixed = constant(group, header -> (header & KIND) <= SCALED ? -1 : KIND);
+    code.vector(Opcode.TEST_BITS, DIFFERENCES, 0, fixed);
     code.jumpIf(UNEQUAL, other);
-    code.apply(COMPARE, FormulaAdjoint.plane(RAX, code), 0);
-    code.jumpIf(EQUAL, done);
+  }
+
+  /** A vector with a function of each header, in the order of the tape, after zeros. */
+  private Operand constant(List<Integer> group, IntUnaryOperator function) {
+    Operand place = Operand.memory(CONSTANTS, constants.size() * Long.BYTES);
+    for (int k = GROUP - 1; k > 0; k -= 2) {
+      int low = k < group.size() ? function.applyAsInt(group.get(k)) : 0;
+      int high = k - 1 < group.size() ? function.applyAsInt(group.get(k - 1)) : 0;
+      constants.add((long) high << Integer.SIZE | Integer.toUnsignedLong(low));
+    }
+    return place;
+  }
+
+  /** The loop ends at the floor, an unknown slot, or an adjoint where none was expected. */
+  private void reverse(Formula formula, Label other) {
+    for (int depth = 0; depth < formula.size(); depth += GROUP) {
+      expect(
+          formula.headers().subList(depth, Math.min(formula.size(), depth + GROUP)), depth, other);
+    }
+    code.move(RAX, Operand.register(HEADER));
+    code.apply(SUBTRACT, RAX, formula.size() * Integer.BYTES);
+    code.combine(COMPARE, RAX, FLOOR);
+    code.jumpIf(LESS, done);
+    for (int result = 0; result < formula.size(); result++) {
+      if (formula.kind(result) > SCALED) {
+        code.apply(COMPARE, FormulaAdjoint.origin(result, code), 0);
+        code.jumpIf(EQUAL, done);
+      }
+    }
+    code.apply(AND, RAX, 0);
+    for (int result = 0; result < formula.size(); result++) {
+      if (!formula.isShared(result)) {
+        code.combine(OR, RAX, FormulaAdjoint.place(result));
+      }
+    }
+    code.jumpIf(UNEQUAL, done);
+    new FormulaAdjoint(formula, code).emit(top);
   }
 
   /**
@@ -118,16 +160,15 @@ final class FormulaCode {
    *
    * @param entries the address that the header of entry 0 would have
    */
-  Position reverse(Position from, int end, long entries, long[] planes, double[] ring) {
-    planes[0] = from.numbers;
-    planes[1] = (long) from.cell * Double.BYTES;
+  Position reverse(Position from, int end, long entries, PlaneTable planes, double[] ring) {
+    long[] words = planes.origins;
+    words[PlaneTable.SPARE] = from.numbers;
     long place = (long) (from.id & ResultAdjoints.PLACE) * Double.BYTES;
     long header = entries + (long) from.id * Integer.BYTES;
-    long floor = entries + ((long) end + longest) * Integer.BYTES;
+    long floor = entries + (long) end * Integer.BYTES;
     long reached =
         executable.run(
-            MemorySegment.ofArray(planes), MemorySegment.ofArray(ring), place, header, floor);
-    return new Position(
-        (int) ((reached - entries) / Integer.BYTES), planes[0], (int) (planes[1] / Double.BYTES));
+            MemorySegment.ofArray(words), MemorySegment.ofArray(ring), place, header, floor);
+    return new Position((int) ((reached - entries) / Integer.BYTES), words[PlaneTable.SPARE]);
   }
 }

@@ -126,20 +126,31 @@ public final class Layout {
   }
 
   public int cell(int j, int i) {
-    requireDimensions(2);
-    return offset + step(j, extentJ, strideJ) + step(i, extentI, strideI);
+    if (dimensions != 2 || isOutside(j, extentJ) || isOutside(i, extentI)) {
+      refuse(j, i);
+    }
+    return offset + j * strideJ + i * strideI;
   }
 
   public int cell(int k, int j, int i) {
-    requireDimensions(3);
-    return offset
-        + step(k, extentK, strideK)
-        + step(j, extentJ, strideJ)
-        + step(i, extentI, strideI);
+    if (dimensions != 3
+        || isOutside(k, extentK)
+        || isOutside(j, extentJ)
+        || isOutside(i, extentI)) {
+      refuse(k, j, i);
+    }
+    return offset + k * strideK + j * strideJ + i * strideI;
   }
 
-  private static int step(int index, int extent, int stride) {
-    return Objects.checkIndex(index, extent) * stride;
+  private static boolean isOutside(int index, int extent) {
+    return Integer.compareUnsigned(index, extent) >= 0;
+  }
+
+  private void refuse(int... indices) {
+    requireDimensions(indices.length);
+    for (int axis = 0; axis < indices.length; axis++) {
+      Objects.checkIndex(indices[axis], extents[axis]);
+    }
   }
 
   /** The cell of a position. */
@@ -184,7 +195,7 @@ public final class Layout {
       throw new IllegalArgumentException("an array of one dimension has no rows or columns");
     }
     return new Layout(
-        offset + step(index, extents[axis], strides[axis]),
+        offset + Objects.checkIndex(index, extents[axis]) * strides[axis],
         without(extents, axis),
         without(strides, axis),
         null);

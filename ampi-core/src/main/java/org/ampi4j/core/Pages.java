@@ -14,6 +14,9 @@ final class Pages {
   private static final long FIRST_BLOCK = 1 << 16;
   private static final int DOUBLINGS = 9;
 
+  /** A sweep reads so far before the first header, and ignores what it finds. */
+  private static final long MARGIN = (long) Formula.LONGEST * Integer.BYTES;
+
   /**
    * @param earlier how many entries come before it
    * @param headers the address of its headers, which is also where its numbers end
@@ -38,8 +41,9 @@ final class Pages {
     long numberBytes = (long) numbers * Double.BYTES;
     long length = numberBytes + Math.ceilDiv(headers, 2) * 2L * Integer.BYTES;
     if (blocks.isEmpty() || offset + length > blocks.getLast().memory().byteSize()) {
-      blocks.add(pool.take(Math.max(length, FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS))));
-      offset = 0;
+      blocks.add(
+          pool.take(Math.max(MARGIN + length, FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS))));
+      offset = MARGIN;
     }
     MemorySegment block = blocks.getLast().memory();
     MemorySegment.copy(page.numbers, 0, block, JAVA_DOUBLE, offset, numbers);

@@ -47,7 +47,7 @@ public final class Recording implements Recorder {
   public Recording(Workshop workshop) {
     this.workshop = workshop;
     scalars = new ScalarTape(workshop, this::requireRoom);
-    calls = new CallTape(scalars::results);
+    calls = new CallTape(scalars::last);
   }
 
   public ScalarTape scalars() {
@@ -132,6 +132,7 @@ public final class Recording implements Recorder {
   /** Gives contents their index. Before this point they were constant, and need no adjoints. */
   public int enrol(Contents activated) {
     contents.add(activated);
+    activated.numberCells(scalars);
     long kept = keptForNext;
     keptForNext = 0;
     record(new Call.External(activated::dropAdjoints));
@@ -208,7 +209,7 @@ public final class Recording implements Recorder {
           clock = charge(kinds.get(index), clock);
         }
       }
-      if (scalar.backTo(0)) {
+      if (scalar.backTo(ScalarTape.START)) {
         var _ = charge(RecordKind.SCALAR, clock);
       }
       scalar.finish();
@@ -264,7 +265,7 @@ public final class Recording implements Recorder {
   /** Its costs so far. */
   public Costs costs() {
     Costs now = costs.copy();
-    now.of(RecordKind.SCALAR).records = scalars.results();
+    now.of(RecordKind.SCALAR).records = scalars.entries();
     now.of(RecordKind.SCALAR).bytes = scalars.bytes();
     now.of(RecordKind.ARRAY).bytes += pauseBytes + keptForNext;
     now.of(RecordKind.LOOP).bytes += mostBorrowed;

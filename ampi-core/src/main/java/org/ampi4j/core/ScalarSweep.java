@@ -1,23 +1,20 @@
 package org.ampi4j.core;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static org.ampi4j.core.FormulaCode.WORDS;
 import static org.ampi4j.core.ResultAdjoints.CHUNK;
 import static org.ampi4j.core.ScalarTape.A_SHIFT;
 import static org.ampi4j.core.ScalarTape.B_SHIFT;
 import static org.ampi4j.core.ScalarTape.CURVED;
 import static org.ampi4j.core.ScalarTape.DIFFERENCE;
-import static org.ampi4j.core.ScalarTape.FRESH;
+import static org.ampi4j.core.ScalarTape.FAR;
+import static org.ampi4j.core.ScalarTape.FAR_CELL;
 import static org.ampi4j.core.ScalarTape.FURTHEST;
-import static org.ampi4j.core.ScalarTape.INDEX;
 import static org.ampi4j.core.ScalarTape.KIND;
 import static org.ampi4j.core.ScalarTape.KIND_BITS;
 import static org.ampi4j.core.ScalarTape.LOAD;
-import static org.ampi4j.core.ScalarTape.NEAR_LOAD;
-import static org.ampi4j.core.ScalarTape.NEAR_STORE;
-import static org.ampi4j.core.ScalarTape.STEP_SHIFT;
+import static org.ampi4j.core.ScalarTape.SCALED;
+import static org.ampi4j.core.ScalarTape.START;
 import static org.ampi4j.core.ScalarTape.STORE;
-import static org.ampi4j.core.ScalarTape.SUM;
 import static org.ampi4j.core.ScalarTape.WEIGHTED;
 
 import java.lang.foreign.MemorySegment;
@@ -27,7 +24,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a {@link ScalarTape} backwards. A zero adjoint contributes nothing, even through an
- * infinite slope.
+ * infinite slope. So does a zero slope of an entry that depends on one result, as a tangent of 0
+ * would from there on; two slopes by one result are summed first.
  */
 public final class ScalarSweep {
 
@@ -37,23 +35,20 @@ public final class ScalarSweep {
   private final @Nullable NanCheck check;
   private final ResultAdjoints adjoints;
 
-  /** After some words, for each index the address of its adjoints or 0. Records may move them. */
-  private final long[] planes;
-
-  /** The places in {@link #planes} that have an address. */
-  private final int[] known;
-
-  private int knownCount;
+  /** Null if every entry takes the long way. Records may move adjoints, so it lasts until one. */
+  private final @Nullable PlaneTable planes;
 
   private int page;
   private int earlier;
   private long headers;
 
+  /** The address that the header of entry 0 would have, if the page went back so far. */
+  private long entries;
+
   /** The last number that was read, counted back from the page's headers. */
   private int number;
 
   private int id;
-  private int cell;
 
   /** Until this entry, the sweep does not look for known formulas. */
   private int retry;
@@ -65,24 +60,23 @@ public final class ScalarSweep {
     this.lanes = lanes;
     tape.flush();
     check = tape.workshop.nanCheck;
-    id = tape.results();
+    id = tape.last();
     adjoints = new ResultAdjoints(tape.workshop, id, lanes);
-    planes = new long[WORDS + Math.min(contents.size(), INDEX + 1)];
-    known = new int[planes.length];
+    boolean plain = lanes == 1 && check == null && tape.entries() >= Formulas.FEWEST;
+    planes = plain ? tape.workshop.planeTable() : null;
     page = tape.pages.size();
     earlier = id;
     retry = id;
-    cell = tape.cell;
   }
 
   public int lanes() {
     return lanes;
   }
 
-  /** Adds {@code adjoint} x {@code slope} to the adjoint of a result. */
-  public void add(int result, int lane, double adjoint, double slope) {
+  /** Adds to the adjoint of a result. */
+  public void add(int result, int lane, double adjoint) {
     if (adjoint != 0 && result != 0) {
-      double sum = adjoints.add(result, lane, adjoint * slope);
+      double sum = adjoints.add(result, lane, adjoint);
       if (check != null) {
         check.adjoint(sum);
       }
@@ -99,20 +93,21 @@ public final class ScalarSweep {
     if (id == stop) {
       return false;
     }
-    while (knownCount > 0) {
-      planes[known[--knownCount]] = 0;
+    if (planes != null) {
+      planes.clear();
     }
     while (id > stop) {
       if (id == earlier) {
         Pages.Stored stored = tape.pages.get(--page);
         earlier = stored.earlier();
         headers = stored.headers();
+        entries = headers - (earlier + 1L) * Integer.BYTES;
         number = 0;
       }
       int end = Math.max(Math.max(stop, earlier), (id & -CHUNK) - 1);
-      if (lanes == 1 && check == null) {
-        end = Math.max(end, id <= retry ? reverseFormulas(end) : retry);
-        reverseNear(end);
+      if (planes != null) {
+        end = Math.max(end, id <= retry ? reverseFormulas(end, planes) : retry);
+        reverseNear(end, planes);
       }
       if (id > end) {
         reverseAny();
@@ -125,29 +120,30 @@ public final class ScalarSweep {
   /** Ends a sweep that has reached the start of the tape. */
   void finish() {
     adjoints.finish();
+    if (planes != null) {
+      tape.workshop.giveBack(planes);
+    }
   }
 
   /** Reverses known formulas, and says how far to go on without them. */
-  private int reverseFormulas(int end) {
+  private int reverseFormulas(int end, PlaneTable table) {
     Formulas formulas = tape.workshop.formulas;
-    if (id - end < Formulas.FEWEST) {
+    if (id - end < Formulas.FEWEST || !formulas.areWanted()) {
       return end;
     }
-    long entries = headers - (earlier + 1L) * Integer.BYTES;
-    reverseNear(Formulas.start(entries, id, end));
+    reverseNear(Formulas.start(entries, id, end), table);
     int first = id;
     FormulaCode code = formulas.code();
     if (code != null) {
-      var at = new FormulaCode.Position(id, headers + (long) number * Double.BYTES, cell);
-      at = code.reverse(at, end, entries, planes, adjoints.ring);
+      var at = new FormulaCode.Position(id, headers + (long) number * Double.BYTES);
+      at = code.reverse(at, end, entries, table, adjoints.ring);
       id = at.id();
       number = (int) ((at.numbers() - headers) / Double.BYTES);
-      cell = at.cell();
     }
-    if (id - end <= Formulas.LONGEST) {
+    if (id - end <= Formula.LONGEST) {
       return end;
     }
-    retry = id - formulas.missed(entries, id, first - id);
+    retry = id - formulas.missed(entries, id, adjoints.ring, first - id);
     return retry;
   }
 
@@ -157,14 +153,12 @@ public final class ScalarSweep {
    * <p>Each entry would wait for the stores of the one after it. So the adjoint of the next result
    * is carried in a register, and headers are read two ahead, which a block's margin allows.
    */
-  private void reverseNear(int end) {
+  private void reverseNear(int end, PlaneTable table) {
     double[] bars = adjoints.ring;
-    long[] addresses = planes;
+    long[] origins = table.origins;
     long numbers = headers;
-    long entries = headers - (earlier + 1L) * Integer.BYTES;
     int place = bars.length - 1;
     int next = number;
-    int at = cell;
     int own = id;
     int header = Addresses.getInt(entries, own);
     int following = Addresses.getInt(entries, own - 1);
@@ -173,20 +167,23 @@ public final class ScalarSweep {
       int third = Addresses.getInt(entries, own - 2);
       int kind = header & KIND;
       double before = bars[own - 1 & place];
-      if (kind <= WEIGHTED) {
-        double toA = bar;
-        double toB = bar;
-        if (kind == WEIGHTED) {
-          next -= 2;
-          if (bar != 0) {
-            toA *= Addresses.getDouble(numbers, next);
-            toB *= Addresses.getDouble(numbers, next + 1);
-          }
-        } else if (kind == DIFFERENCE) {
-          toB = -bar;
-        }
+      if (kind <= SCALED) {
         int a = header >>> A_SHIFT & FURTHEST;
         int b = header >>> B_SHIFT;
+        double toA = bar;
+        double toB = bar;
+        if (kind == SCALED) {
+          toA = alone(bar, Addresses.getDouble(numbers, --next));
+        } else if (kind == WEIGHTED) {
+          next -= 2;
+          double aSlope = Addresses.getDouble(numbers, next);
+          double bSlope = Addresses.getDouble(numbers, next + 1);
+          toA = toFirst(bar, a, aSlope, b, bSlope);
+          toB = toSecond(bar, a, b, bSlope);
+        } else if (kind == DIFFERENCE) {
+          toA = a == b ? 0 : bar;
+          toB = a == b ? 0 : -bar;
+        }
         if (a == 1) {
           before += toA;
         } else {
@@ -198,17 +195,17 @@ public final class ScalarSweep {
           bars[own - b & place] += toB;
         }
       } else {
-        long plane = kind > NEAR_STORE ? 0 : addresses[WORDS + (header >>> KIND_BITS & INDEX)];
+        long plane = kind > STORE ? 0 : origins[header >>> Short.SIZE];
         if (plane == 0) {
           break;
         }
+        int at = header >>> KIND_BITS;
         double held = Addresses.getDouble(plane, at);
-        if (kind == NEAR_STORE) {
+        if (kind == STORE) {
           before += held;
           held = 0;
         }
         Addresses.setDouble(plane, at, held + bar);
-        at -= header >> STEP_SHIFT;
       }
       bars[own & place] = 0;
       bar = before;
@@ -218,73 +215,115 @@ public final class ScalarSweep {
     bars[own & place] = bar;
     id = own;
     number = next;
-    cell = at;
+  }
+
+  // What an adjoint gives to two arguments. These may be results or distances; 0 is a constant.
+
+  private static double toFirst(double bar, int a, double aSlope, int b, double bSlope) {
+    return a == b ? alone(bar, aSlope + bSlope) : b == 0 ? alone(bar, aSlope) : times(bar, aSlope);
+  }
+
+  private static double toSecond(double bar, int a, int b, double bSlope) {
+    return a == b ? 0 : a == 0 ? alone(bar, bSlope) : times(bar, bSlope);
+  }
+
+  private static double times(double bar, double slope) {
+    return bar == 0 ? 0 : bar * slope;
+  }
+
+  private static double alone(double bar, double slope) {
+    return slope == 0 ? 0 : times(bar, slope);
   }
 
   private void reverseAny() {
-    int header = Addresses.getInt(headers, id - earlier - 1);
-    if (check != null && id < tape.sites.size()) {
-      check.reversing(tape.sites.get(id));
+    int header = Addresses.getInt(entries, id);
+    if (check != null && id - START <= tape.sites.size()) {
+      check.reversing(tape.sites.get(id - START - 1));
     }
-    int at = cell;
-    int a = id - (header >>> A_SHIFT & FURTHEST);
-    int b = header >>> B_SHIFT == 0 ? 0 : id - (header >>> B_SHIFT);
     switch (header & KIND) {
-      case SUM -> reverseOperation(a, b, 1, 1);
-      case DIFFERENCE -> reverseOperation(a, b, -1, 1);
-      case WEIGHTED -> reverseOperation(a, b, number(), number());
-      case NEAR_LOAD -> reverseLoad(nearContents(header), at);
-      case NEAR_STORE -> reverseStore(nearContents(header), at, id - 1, 1);
-      case LOAD -> reverseLoad(farContents(header), at);
-      case STORE -> reverseStore(farContents(header), at, (int) number(), number());
-      default -> reverseOther(header);
+      case LOAD, STORE -> reverseNumberedCell(header);
+      case FAR_CELL -> reverseFarCell(header);
+      default -> {
+        if (header == CURVED) {
+          reverseCurved();
+        } else {
+          reverseOperation(header);
+        }
+      }
     }
     id--;
+  }
+
+  private int argument(int distance) {
+    return distance == 0 ? 0 : id - distance;
+  }
+
+  private static int first(long arguments) {
+    return (int) (arguments >>> 31);
+  }
+
+  private static int second(long arguments) {
+    return (int) arguments & Integer.MAX_VALUE;
   }
 
   private double number() {
     return Addresses.getDouble(headers, --number);
   }
 
-  private Contents nearContents(int header) {
-    cell -= header >> STEP_SHIFT;
-    int index = header >>> KIND_BITS & INDEX;
-    if (lanes == 1 && check == null) {
-      planes[WORDS + index] = contents.get(index).adjoints(1).write(0).address();
-      known[knownCount++] = WORDS + index;
+  private void reverseNumberedCell(int header) {
+    int which = tape.cells.find(header >>> KIND_BITS);
+    Contents accessed = tape.cells.contents(which);
+    int first = tape.cells.first(which);
+    if (planes != null) {
+      long plane = accessed.adjoints(1).write(0).address();
+      planes.put(header >>> Short.SIZE, plane - (long) first * Double.BYTES);
     }
-    return contents.get(index);
+    reverseCell(header & KIND, accessed, (header >>> KIND_BITS) - first);
   }
 
-  private Contents farContents(int header) {
-    cell = (int) number();
-    return contents.get(header >>> KIND_BITS);
+  private void reverseFarCell(int header) {
+    long both = Double.doubleToRawLongBits(number());
+    reverseCell(header >>> KIND_BITS, contents.get(first(both)), second(both));
   }
 
-  private void reverseOther(int header) {
-    if (header == FRESH) {
-      reverseOperation(0, 0, 0, 0);
-      return;
+  private void reverseCell(int kind, Contents accessed, int cell) {
+    if (kind == LOAD) {
+      reverseLoad(accessed, cell);
+    } else {
+      reverseStore(accessed, cell);
     }
-    long arguments = Double.doubleToRawLongBits(number());
-    int a = (int) (arguments >>> 31);
-    int b = (int) arguments & Integer.MAX_VALUE;
-    if (header == CURVED) {
-      double adjoint = adjoints.add(id, 0, 0);
-      for (int lane = lanes - 1; lane > 0; lane--) {
-        add(b, lane, adjoint, number());
-        add(a, lane, adjoint, number());
-      }
-    }
-    reverseOperation(a, b, number(), number());
   }
 
-  /** The slopes come in the order in which they are read. */
-  private void reverseOperation(int a, int b, double bSlope, double aSlope) {
+  private void reverseCurved() {
+    long both = Double.doubleToRawLongBits(number());
+    int a = first(both);
+    int b = second(both);
+    double adjoint = adjoints.add(id, 0, 0);
+    for (int lane = lanes - 1; lane > 0; lane--) {
+      add(b, lane, times(adjoint, number()));
+      add(a, lane, times(adjoint, number()));
+    }
+    double bSlope = number();
+    double aSlope = number();
     for (int lane = 0; lane < lanes; lane++) {
-      double adjoint = take(id, lane);
-      add(a, lane, adjoint, aSlope);
-      add(b, lane, adjoint, bSlope);
+      double bar = take(id, lane);
+      add(a, lane, times(bar, aSlope));
+      add(b, lane, times(bar, bSlope));
+    }
+  }
+
+  private void reverseOperation(int header) {
+    boolean far = (header & KIND) == FAR;
+    int kind = far ? header >>> KIND_BITS : header & KIND;
+    double bSlope = kind == WEIGHTED ? number() : kind == DIFFERENCE ? -1 : 1;
+    double aSlope = kind >= WEIGHTED ? number() : 1;
+    long both = far ? Double.doubleToRawLongBits(number()) : 0;
+    int a = far ? first(both) : argument(header >>> A_SHIFT & FURTHEST);
+    int b = far ? second(both) : argument(header >>> B_SHIFT);
+    for (int lane = 0; lane < lanes; lane++) {
+      double bar = take(id, lane);
+      add(a, lane, toFirst(bar, a, aSlope, b, bSlope));
+      add(b, lane, toSecond(bar, a, b, bSlope));
     }
   }
 
@@ -298,11 +337,11 @@ public final class ScalarSweep {
     }
   }
 
-  private void reverseStore(Contents to, int at, int stored, double slope) {
+  private void reverseStore(Contents to, int at) {
     Planes held = to.adjointsIfAny();
     for (int lane = 0; held != null && lane < lanes; lane++) {
       MemorySegment plane = held.write(lane);
-      add(stored, lane, plane.getAtIndex(JAVA_DOUBLE, at), slope);
+      add(id - 1, lane, plane.getAtIndex(JAVA_DOUBLE, at));
       plane.setAtIndex(JAVA_DOUBLE, at, 0);
     }
   }

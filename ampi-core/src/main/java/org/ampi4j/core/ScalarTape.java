@@ -4,52 +4,45 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * The operations on {@code Real}s. Entries are numbered 1, 2, 3 and so on, and a number names the
- * entry's result; 0 stands for a constant. Each has a header, and some have numbers as well.
+ * The operations on {@code Real}s. Entries are numbered upwards from {@link #START}, and a number
+ * names the entry's result; 0 stands for a constant. Each has a header, and some have numbers as
+ * well. The slopes of a sum or difference take no room, and recent arguments and cells fit in the
+ * header.
  *
- * <p>An operation on one number needs no entry, because a {@code Real} carries its slope by the
- * last numbered result. The usual slopes of a sum or difference take no room, and recent arguments
- * and near cells fit in the header.
- *
- * <p>The methods for those cases are short, so that the JIT inlines all of a formula. A call that
- * is ever made within it has the JIT spill its numbers and repeat its checks. So a store turns the
- * page when that is half full, a load somewhat later, and an operation only when it must.
+ * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
+ * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
+ * its numbers and repeat its checks. So rare branches call nothing, and a store turns the page when
+ * that is half full, a load somewhat later, and an operation only when it must.
  */
 public final class ScalarTape {
-  // The kind of an entry, in the low three bits of its header. The first three have the distances
-  // to both arguments in the header.
+  // The kind of an entry, in the low three bits of its header. The first four have the distances
+  // to their arguments in the header, with 0 for a constant.
   public static final int SUM = 0;
   public static final int DIFFERENCE = 1;
 
-  /** Its numbers are the slopes. A second distance of 0 stands for no argument. */
+  /** Its numbers are the slopes. */
   public static final int WEIGHTED = 2;
 
-  /** The header has the contents' index, and how far the cell is from the last one. */
-  static final int NEAR_LOAD = 3;
+  /** It has one argument, and its number is the slope. */
+  static final int SCALED = 3;
+
+  /** The rest of the header is one of the {@link CellNumbers}. */
+  static final int LOAD = 4;
 
   /** As above. The result of the entry before was written. */
-  static final int NEAR_STORE = 4;
+  static final int STORE = 5;
 
-  /** Its number is the last cell before this one. The header has the contents' index. */
-  static final int LOAD = 5;
+  /** One of the two, which follows in the header. Its number holds an index and a cell. */
+  static final int FAR_CELL = 6;
 
-  /** Its numbers are the slope and result that were written, and then as for a load. */
-  static final int STORE = 6;
-
-  /** The rest of the header is one of the three below. */
-  static final int OTHER = 7;
+  /** One of the first four, which follows in the header. A first number holds the arguments. */
+  static final int FAR = 7;
 
   static final int KIND_BITS = 3;
   static final int KIND = (1 << KIND_BITS) - 1;
 
-  /** It has no argument. */
-  static final int FRESH = OTHER;
-
-  /** Its numbers are the slopes, and both arguments. */
-  static final int FAR = OTHER | 1 << KIND_BITS;
-
-  /** As above, with the tangents of the slopes after the slopes. */
-  static final int CURVED = OTHER | 2 << KIND_BITS;
+  /** Its numbers are the slopes, their tangents, and the arguments. */
+  static final int CURVED = FAR | FAR << KIND_BITS;
 
   /** The bits of a distance to an argument. */
   static final int BITS = 12;
@@ -57,9 +50,9 @@ public final class ScalarTape {
   static final int FURTHEST = (1 << BITS) - 1;
   static final int A_SHIFT = Integer.SIZE - 2 * BITS;
   static final int B_SHIFT = Integer.SIZE - BITS;
-  static final int INDEX_BITS = 11;
-  static final int INDEX = (1 << INDEX_BITS) - 1;
-  static final int STEP_SHIFT = KIND_BITS + INDEX_BITS;
+
+  /** The number before the first entry's. No entry is near a constant's. */
+  static final int START = FURTHEST;
 
   private static final int TURN_AT_STORE = Page.ENTRIES / 2;
   private static final int TURN_AT_LOAD = Page.ENTRIES * 3 / 4;
@@ -67,23 +60,23 @@ public final class ScalarTape {
   final Workshop workshop;
   final Pages pages;
   final Page page;
+  final CellNumbers cells = new CellNumbers();
 
   /** While numbers are checked: the source line of each result. */
   final List<String> sites = new ArrayList<>();
 
-  /** The cell of the last load or store. */
-  int cell;
-
   private final Runnable grown;
 
-  // The page's arrays, and how much of them is in use.
+  // The page's arrays, and how many of its numbers are in use.
   private final int[] headers;
   private double[] numbers;
-  private int headerCount;
   private int numberCount;
 
-  /** How many entries the pages before it have. */
-  private int earlier;
+  /** The number of the page's first entry. */
+  private int first = START + 1;
+
+  /** The number of the next entry. */
+  private int next = first;
 
   /** {@code grown} hears of each full page. */
   ScalarTape(Workshop workshop, Runnable grown) {
@@ -97,8 +90,8 @@ public final class ScalarTape {
 
   /** A result that depends on nothing on this tape. */
   public int fresh() {
-    open();
-    return close(FRESH);
+    requireHeader();
+    return append(SUM);
   }
 
   /**
@@ -107,107 +100,138 @@ public final class ScalarTape {
    * @param kind {@link #WEIGHTED}, or else the {@link #SUM} or {@link #DIFFERENCE} that they make
    */
   public int binary(int kind, int a, double aSlope, int b, double bSlope) {
-    int id = earlier + headerCount + 1;
-    if (((id - a) | (id - b) | headerCount) > FURTHEST) {
-      return far(a, aSlope, b, bSlope);
-    }
+    int toA = next - a;
+    int toB = next - b;
+    int id =
+        append(
+            (toA | toB) > FURTHEST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
     if (kind == WEIGHTED) {
       put(aSlope, bSlope);
     }
-    headers[headerCount++] = kind | (id - a) << A_SHIFT | (id - b) << B_SHIFT;
     return id;
   }
 
-  private int far(int a, double aSlope, int b, double bSlope) {
-    open();
-    put(aSlope, bSlope);
-    put(arguments(a, b));
-    return close(FAR);
+  /** A result with this slope by an earlier one. */
+  public int scaled(int a, double slope) {
+    int toA = next - a;
+    int id = append(toA > FURTHEST ? distant(SCALED, a, 0) : SCALED | toA << A_SHIFT);
+    put(slope);
+    return id;
+  }
+
+  /** The header of the next entry, which has a far argument or a constant one. */
+  private int distant(int kind, int a, int b) {
+    int toA = a == 0 ? 0 : next - a;
+    int toB = b == 0 ? 0 : next - b;
+    if ((toA | toB) <= FURTHEST) {
+      return kind | toA << A_SHIFT | toB << B_SHIFT;
+    }
+    requireHeader();
+    putArguments(a, b);
+    return FAR | kind << KIND_BITS;
   }
 
   /** Both in the room of one number, which is never a NaN whose bits might change on the way. */
-  private static double arguments(int a, int b) {
-    return Double.longBitsToDouble((long) a << 31 | b);
+  private void putArguments(int a, int b) {
+    put(Double.longBitsToDouble((long) a << 31 | b));
   }
 
-  /** As {@link #binary}, at second order, with the tangents of the slopes; {@code b} may be 0. */
+  /** As {@link #binary}, at second order, with the tangents of the slopes. */
   public int curved(int a, double aSlope, double[] aDots, int b, double bSlope, double[] bDots) {
-    open();
+    requireHeader();
     page.reserve(numberCount + 2 * aDots.length);
     numbers = page.numbers;
     put(aSlope, bSlope);
     for (int lane = 0; lane < aDots.length; lane++) {
       put(aDots[lane], bDots[lane]);
     }
-    put(arguments(a, b));
-    return close(CURVED);
+    putArguments(a, b);
+    return append(CURVED);
   }
 
-  /** A result that is a cell of active contents. */
-  public int load(int index, int loaded) {
-    if (headerCount >= TURN_AT_LOAD) {
+  /** A result that is a cell of contents that are {@link Contents#isPlainlyOn} this tape. */
+  public int loadNumbered(Contents from, int cell) {
+    if (next - first >= TURN_AT_LOAD) {
       turn();
     }
-    int step = loaded - cell;
-    int header = isNear(index, step) ? NEAR_LOAD | step << STEP_SHIFT : anywhere(LOAD);
-    cell = loaded;
-    return close(header | index << KIND_BITS);
+    return append((from.firstCell + cell) << KIND_BITS | LOAD);
   }
 
-  /** Notes that a cell was overwritten by a number with this slope by the result {@code id}. */
-  public void store(int index, int stored, int id, double slope) {
-    if (headerCount >= TURN_AT_STORE) {
+  /** Notes that such a cell was overwritten by the number with the result {@code id}. */
+  public void storeNumbered(Contents to, int cell, int id) {
+    makeLast(id);
+    var _ = append((to.firstCell + cell) << KIND_BITS | STORE);
+    if (next - first >= TURN_AT_STORE) {
       turn();
     }
-    int step = stored - cell;
-    int header = NEAR_STORE | step << STEP_SHIFT;
-    int distance = results() + 1 - id;
-    if (!isNear(index, step) || id == 0 || distance > FURTHEST) {
-      put(slope, id);
-      header = anywhere(STORE);
-    } else if (distance != 1 || slope != 1) {
-      put(slope, 0);
-      var _ = close(WEIGHTED | distance << A_SHIFT);
+  }
+
+  /** A result that is a cell of any active contents. */
+  public int load(Contents from, int cell) {
+    return from.firstCell == CellNumbers.NONE
+        ? farCell(LOAD, from, cell)
+        : loadNumbered(from, cell);
+  }
+
+  public void store(Contents to, int cell, int id) {
+    if (to.firstCell == CellNumbers.NONE) {
+      makeLast(id);
+      var _ = farCell(STORE, to, cell);
+    } else {
+      storeNumbered(to, cell, id);
     }
-    cell = stored;
-    var _ = close(header | index << KIND_BITS);
   }
 
-  private static boolean isNear(int index, int step) {
-    return step << STEP_SHIFT >> STEP_SHIFT == step && index < 1 << INDEX_BITS;
+  private void makeLast(int id) {
+    if (id != next - 1) {
+      var _ = binary(SUM, id, 1, 0, 1);
+    }
   }
 
-  private int anywhere(int kind) {
-    numbers[numberCount++] = cell;
-    return kind;
+  private int farCell(int kind, Contents contents, int cell) {
+    requireHeader();
+    putArguments(contents.index(), cell);
+    return append(FAR_CELL | kind << KIND_BITS);
   }
 
   private void put(double number) {
     numbers[numberCount++] = number;
   }
 
-  private void put(double first, double second) {
-    numbers[numberCount] = first;
-    numbers[numberCount + 1] = second;
-    numberCount += 2;
+  private void put(double one, double two) {
+    int count = numberCount;
+    numbers[count + 1] = two;
+    numbers[count] = one;
+    numberCount = count + 2;
   }
 
-  private void open() {
-    if (headerCount == Page.ENTRIES) {
+  /** For an entry that puts numbers before its header, which must be on the same page. */
+  private void requireHeader() {
+    if (next - first == headers.length) {
       turn();
     }
   }
 
-  private int close(int header) {
-    headers[headerCount] = header;
-    return earlier + ++headerCount;
+  /**
+   * The JIT makes one check of the array's bounds for many entries, but a test of ours for each.
+   */
+  private int append(int header) {
+    int id = next;
+    try {
+      headers[id - first] = header;
+    } catch (ArrayIndexOutOfBoundsException full) {
+      turn();
+      headers[0] = header;
+    }
+    next = id + 1;
+    return id;
   }
 
   private void turn() {
-    if (results() > Integer.MAX_VALUE - 2 * Page.ENTRIES) {
+    if (next > Integer.MAX_VALUE - 2 * Page.ENTRIES) {
       throw new IllegalStateException(
           "the tape is full at %d operations on Real; move hot loops into kernels"
-              .formatted(results()));
+              .formatted(entries()));
     }
     grown.run();
     flush();
@@ -215,36 +239,41 @@ public final class ScalarTape {
 
   /** Moves the entries of the page to {@link #pages}. */
   void flush() {
-    if (headerCount > 0) {
-      pages.add(page, earlier, headerCount, numberCount);
-      earlier += headerCount;
-      headerCount = 0;
+    if (next > first) {
+      pages.add(page, first - 1, next - first, numberCount);
+      first = next;
       numberCount = 0;
     }
   }
 
   /** Names the source line of the results that have none yet. */
   public void label(String site) {
-    while (sites.size() <= results()) {
+    while (sites.size() < entries()) {
       sites.add(site);
     }
   }
 
-  /** How many entries there are. */
-  public int results() {
-    return earlier + headerCount;
+  /** The number of the last entry. */
+  public int last() {
+    return next - 1;
+  }
+
+  int entries() {
+    return last() - START;
   }
 
   public long bytes() {
-    return pages.bytes() + (long) headerCount * Integer.BYTES + (long) numberCount * Double.BYTES;
+    return pages.bytes()
+        + (long) (next - first) * Integer.BYTES
+        + (long) numberCount * Double.BYTES;
   }
 
   public void clear() {
     pages.clear();
     sites.clear();
-    headerCount = 0;
+    first = START + 1;
+    next = first;
     numberCount = 0;
-    earlier = 0;
-    cell = 0;
+    cells.clear();
   }
 }

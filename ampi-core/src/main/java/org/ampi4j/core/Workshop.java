@@ -19,6 +19,8 @@ public final class Workshop {
   private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();
   private final ArrayDeque<Page> pages = new ArrayDeque<>();
 
+  private final ArrayDeque<PlaneTable> tables = new ArrayDeque<>();
+
   public Workshop(Rank rank, boolean machineCode) {
     formulas = new Formulas(machineCode);
     pool = rank.pool();
@@ -33,6 +35,15 @@ public final class Workshop {
 
   void giveBack(Page page) {
     pages.add(page);
+  }
+
+  PlaneTable planeTable() {
+    return tables.isEmpty() ? new PlaneTable() : tables.removeLast();
+  }
+
+  void giveBack(PlaneTable table) {
+    table.clear();
+    tables.add(table);
   }
 
   double[] zeros(int length) {

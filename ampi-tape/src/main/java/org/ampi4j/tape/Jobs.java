@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Field;
 import java.util.OptionalLong;
+import java.util.concurrent.ThreadFactory;
 import org.ampi4j.tape.wire.Rank;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.NativeMpi;
@@ -25,21 +26,23 @@ public final class Jobs {
   /**
    * As one rank of the MPI job that started this process, or else on {@code ampi.ranks} threads.
    */
-  public static void run(Body body) {
+  public static void run(ThreadFactory threads, Body body) {
     if (NativeMpi.launched()) {
-      NativeMpi.run(endpoint -> runRank(endpoint, body));
+      NativeMpi.run(threads, endpoint -> runRank(endpoint, body));
     } else {
-      run(Integer.parseInt(System.getProperty("ampi.ranks", "2")), body);
+      run(Integer.parseInt(System.getProperty("ampi.ranks", "2")), threads, body);
     }
   }
 
-  public static void run(int ranks, Body body) {
-    ThreadRanks.run(ranks, endpoint -> runRank(endpoint, body));
+  public static void run(int ranks, ThreadFactory threads, Body body) {
+    ThreadRanks.run(
+        ranks, ThreadRanks.Options.DEFAULT, threads, endpoint -> runRank(endpoint, body));
   }
 
-  public static void runSeeded(int ranks, long seed, boolean synchronous, Body body) {
+  public static void runSeeded(
+      int ranks, long seed, boolean synchronous, ThreadFactory threads, Body body) {
     var options = new ThreadRanks.Options(synchronous ? -1 : Long.MAX_VALUE, OptionalLong.of(seed));
-    ThreadRanks.run(ranks, options, endpoint -> runRank(endpoint, body));
+    ThreadRanks.run(ranks, options, threads, endpoint -> runRank(endpoint, body));
   }
 
   /**

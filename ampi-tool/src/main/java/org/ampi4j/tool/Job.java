@@ -20,7 +20,7 @@ public final class Job {
    * system property {@code ampi.ranks} gives their number, by default 2.
    */
   public static void run(Body body) {
-    Jobs.run(world -> body.run(new Communicator(world)));
+    Jobs.run(Thread::new, world -> body.run(new Communicator(world)));
   }
 
   /**
@@ -30,7 +30,7 @@ public final class Job {
    *     other; an {@link Error} is thrown as it is
    */
   public static void run(int ranks, Body body) {
-    Jobs.run(ranks, world -> body.run(new Communicator(world)));
+    Jobs.run(ranks, Thread::new, world -> body.run(new Communicator(world)));
   }
 
   /**
@@ -40,7 +40,8 @@ public final class Job {
    * @param synchronous whether a standard send waits for its receive, as MPI allows it to
    */
   public static void runSeeded(int ranks, long seed, boolean synchronous, Body body) {
-    Jobs.runSeeded(ranks, seed, synchronous, world -> body.run(new Communicator(world)));
+    Jobs.runSeeded(
+        ranks, seed, synchronous, Thread::new, world -> body.run(new Communicator(world)));
   }
 
   /**

@@ -10,6 +10,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.ThreadFactory;
 import org.ampi4j.types.AmpiException;
 
 /**
@@ -26,8 +27,11 @@ final class NativeJob {
 
   private final NativeEndpoint endpoint;
 
+  /** Whether MPI was initialised here, and so is known to allow calls from any thread. */
+  private final boolean ours;
+
   NativeJob() {
-    boolean ours = Mpi.askInt("MPI_Initialized", "") == 0;
+    ours = Mpi.askInt("MPI_Initialized", "") == 0;
     if (ours) {
       onMainThread(NativeJob::initialise);
     }
@@ -66,11 +70,41 @@ final class NativeJob {
     }
   }
 
-  void run(RankBody body) {
+  void run(ThreadFactory threads, RankBody body) {
     if (!idle.tryAcquire()) {
       throw new IllegalStateException(
           "this process is already running as an MPI rank, or exiting; runs cannot overlap");
     }
+    try {
+      if (ours) {
+        complete(threads.newThread(() -> live(body)));
+      } else {
+        live(body);
+      }
+    } finally {
+      idle.release();
+    }
+  }
+
+  /** Runs a thread to its end. An interrupt goes to it, and stays with the caller. */
+  private void complete(Thread thread) {
+    boolean interrupted = false;
+    thread.setName("rank " + endpoint.world().rank());
+    thread.start();
+    while (thread.isAlive()) {
+      try {
+        thread.join();
+      } catch (InterruptedException e) {
+        interrupted = true;
+        thread.interrupt();
+      }
+    }
+    if (interrupted) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  private void live(RankBody body) {
     try {
       long left = endpoint.countExiting(false);
       if (left > 0) {
@@ -81,7 +115,6 @@ final class NativeJob {
     } catch (Throwable cause) {
       abort(cause);
     }
-    idle.release();
   }
 
   private void abort(Throwable cause) {

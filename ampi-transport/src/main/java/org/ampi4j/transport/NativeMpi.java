@@ -1,5 +1,6 @@
 package org.ampi4j.transport;
 
+import java.util.concurrent.ThreadFactory;
 import org.ampi4j.types.AmpiException;
 import org.jspecify.annotations.Nullable;
 
@@ -19,9 +20,10 @@ public final class NativeMpi {
   }
 
   /**
-   * Runs {@code body} on the calling thread, as this process's rank. Every process of the job calls
-   * it equally often, from any thread but one call at a time. The first call initialises MPI,
-   * unless the program has, and then MPI is finalised when the JVM exits.
+   * Runs {@code body} as this process's rank. Every process of the job calls it equally often, from
+   * any thread but one call at a time. The first call initialises MPI, unless the program has, and
+   * then MPI is finalised when the JVM exits. The body gets a thread of its own, or the calling one
+   * if the program initialised MPI.
    *
    * <p>If {@code body} throws, the rank and the cause are printed and the whole job is aborted.
    *
@@ -29,7 +31,12 @@ public final class NativeMpi {
    * @throws IllegalStateException if another call is under way
    */
   public static void run(RankBody body) {
-    job().run(body);
+    run(Thread::new, body);
+  }
+
+  /** The same, on a thread of the caller's making. */
+  public static void run(ThreadFactory threads, RankBody body) {
+    job().run(threads, body);
   }
 
   private static synchronized NativeJob job() {

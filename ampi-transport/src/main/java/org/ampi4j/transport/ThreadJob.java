@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.concurrent.ConcurrentSkipListSet;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
@@ -47,15 +48,17 @@ final class ThreadJob {
             : new ParallelScheduler(this, size);
   }
 
-  void run(RankBody body) {
+  void run(ThreadFactory factory, RankBody body) {
     for (int rank = 0; rank < size; rank++) {
       ranks.add(new ThreadEndpoint(this, rank));
     }
     ThreadContext world = new ThreadContext(ranks);
     for (ThreadEndpoint rank : ranks) {
       rank.join(world);
-      threads.add(
-          Thread.ofPlatform().name("rank " + rank.id).daemon().unstarted(() -> live(rank, body)));
+      Thread thread = factory.newThread(() -> live(rank, body));
+      thread.setName("rank " + rank.id);
+      thread.setDaemon(true);
+      threads.add(thread);
     }
     start();
     awaitEnd();

@@ -1,6 +1,7 @@
 package org.ampi4j.transport;
 
 import java.util.OptionalLong;
+import java.util.concurrent.ThreadFactory;
 
 /** Runs a job whose ranks are threads of this JVM. */
 public final class ThreadRanks {
@@ -35,9 +36,14 @@ public final class ThreadRanks {
    * @throws IllegalArgumentException if {@code ranks} is not positive
    */
   public static void run(int ranks, Options options, RankBody body) {
+    run(ranks, options, Thread::new, body);
+  }
+
+  /** The same, on threads of the caller's making. */
+  public static void run(int ranks, Options options, ThreadFactory threads, RankBody body) {
     if (ranks < 1) {
       throw new IllegalArgumentException("a job needs at least 1 rank, not " + ranks);
     }
-    new ThreadJob(ranks, options).run(body);
+    new ThreadJob(ranks, options).run(threads, body);
   }
 }

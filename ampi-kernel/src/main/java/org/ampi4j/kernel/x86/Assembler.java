@@ -21,18 +21,21 @@ public final class Assembler {
   public static final int R10 = 10;
   public static final int R11 = 11;
 
+  public static final int VECTOR_REGISTERS = 16;
+
   /** As an index, this register stands for none. */
   public static final int NO_INDEX = RSP;
 
   // Conditions of jumps.
   public static final int EQUAL = 0x4;
   public static final int UNEQUAL = 0x5;
+  private static final int UNORDERED = 0xA;
   public static final int LESS = 0xC;
-  public static final int AT_LEAST = 0xD;
   public static final int GREATER = 0xF;
 
   // Operations on integers.
   public static final int ADD = 0;
+  public static final int OR = 1;
   public static final int AND = 4;
   public static final int SUBTRACT = 5;
   public static final int COMPARE = 7;
@@ -42,14 +45,25 @@ public final class Assembler {
   private static final int TWO_LANES = 0b001;
   private static final int FOUR_LANES = 0b101;
 
-  /** What an instruction reads or writes besides its registers: one more, or memory. */
-  public record Operand(boolean inMemory, int base, int index, int displacement) {
+  /**
+   * What an instruction reads or writes besides its registers: one more, or memory. The index is
+   * shifted left by {@code shift} bits, 3 at most.
+   */
+  public record Operand(boolean inMemory, int base, int index, int shift, int displacement) {
     public static Operand register(int number) {
-      return new Operand(false, number, NO_INDEX, 0);
+      return new Operand(false, number, NO_INDEX, 0, 0);
     }
 
     public static Operand memory(int base, int displacement) {
-      return new Operand(true, base, NO_INDEX, displacement);
+      return indexed(base, NO_INDEX, displacement);
+    }
+
+    public static Operand indexed(int base, int index, int displacement) {
+      return new Operand(true, base, index, 0, displacement);
+    }
+
+    public static Operand word(int array, int index) {
+      return new Operand(true, array, index, 3, 0);
     }
   }
 
@@ -69,13 +83,18 @@ public final class Assembler {
   public Assembler() {}
 
   /** An instruction on vectors; {@code first} is 0 for one that has no such operand. */
-  void vector(Opcode opcode, int result, int first, Operand second) {
+  public void vector(Opcode opcode, int result, int first, Operand second) {
     encode(opcode, FOUR_LANES, result, first, second);
   }
 
-  /** The same on the first lane alone, except that {@code AND} reads two. */
+  /** The same on the first lane alone. */
   public void lane(Opcode opcode, int result, int first, Operand second) {
-    encode(opcode, opcode == Opcode.AND ? TWO_LANES : ONE_LANE, result, first, second);
+    encode(opcode, ONE_LANE, result, first, second);
+  }
+
+  /** The same on two lanes. */
+  public void pair(Opcode opcode, int result, int first, Operand second) {
+    encode(opcode, TWO_LANES, result, first, second);
   }
 
   private void encode(Opcode opcode, int lanes, int result, int first, Operand second) {
@@ -107,9 +126,16 @@ public final class Assembler {
     operands(1, memory);
   }
 
-  /** Reads 32 bits, and extends their sign. */
+  /** Reads 32 bits without a sign. */
   public void moveInt(int to, Operand from) {
-    scalar(0x63, to, from);
+    put(0x40 | extensions(to, from), 0x8B);
+    operands(to, from);
+  }
+
+  /** Reads 16 bits without a sign. */
+  public void moveShort(int to, Operand from) {
+    put(0x40 | extensions(to, from), 0x0F, 0xB7);
+    operands(to, from);
   }
 
   public void store(Operand to, int from) {
@@ -118,7 +144,11 @@ public final class Assembler {
 
   /** One of the operations on integers, with another register. */
   public void combine(int operation, int register, int other) {
-    scalar(operation << 3 | 3, register, Operand.register(other));
+    combine(operation, register, Operand.register(other));
+  }
+
+  public void combine(int operation, int register, Operand other) {
+    scalar(operation << 3 | 3, register, other);
   }
 
   /** One of the operations on integers, with a number. */
@@ -136,10 +166,12 @@ public final class Assembler {
     }
   }
 
-  /** It keeps the sign. */
-  public void shiftRight(int register, int bits) {
-    scalar(0xC1, 7, Operand.register(register));
-    put(bits);
+  /** Compares the lower 32 bits. */
+  public void compareInt(int register, int number) {
+    Operand operand = Operand.register(register);
+    put(0x40 | extensions(0, operand), 0x81);
+    operands(COMPARE, operand);
+    putInt(number);
   }
 
   void push(int register) {
@@ -155,6 +187,12 @@ public final class Assembler {
     aim(target);
   }
 
+  /** By the first lane of a vector. */
+  public void jumpIfNaN(int register, Label target) {
+    pair(Opcode.COMPARE_FIRST, register, 0, Operand.register(register));
+    jumpIf(UNORDERED, target);
+  }
+
   public void jump(Label target) {
     put(0xE9);
     aim(target);
@@ -165,7 +203,7 @@ public final class Assembler {
   }
 
   /** Must follow the use of vectors, or the caller's SSE code would be slow. */
-  void clearUpperHalves() {
+  public void clearUpperHalves() {
     put(0xC5, 0xF8, 0x77);
   }
 
@@ -205,7 +243,7 @@ public final class Assembler {
   /** Memory always gets an index byte and a displacement, with which any base is allowed. */
   private void operands(int register, Operand operand) {
     int middle = (register & 7) << 3;
-    int place = (operand.index & 7) << 3 | (operand.base & 7);
+    int place = operand.shift << 6 | (operand.index & 7) << 3 | (operand.base & 7);
     if (!operand.inMemory) {
       put(0xC0 | middle | (operand.base & 7));
     } else if (operand.displacement == (byte) operand.displacement) {

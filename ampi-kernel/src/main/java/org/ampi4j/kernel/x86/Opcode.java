@@ -38,6 +38,10 @@ public enum Opcode {
   /** In each half: the first input's upper lane, and the second's lower lane. */
   INNER_LANES(1, 0xC6, false, 0b0101),
   BROADCAST(2, 0x19),
+  /** Sets the flags by the first lanes; it has only the form on two lanes. */
+  COMPARE_FIRST(1, 0x2E),
+  /** Clears the zero flag if a bit is set in both inputs. */
+  TEST_BITS(2, 0x17),
   /** Clears the zero flag if a lane is set in both masks. */
   TEST(2, 0x0F);
 
@@ -64,7 +68,7 @@ public enum Opcode {
   /** Whether the first two inputs may change places. */
   boolean commutes() {
     return switch (this) {
-      case ADD, MULTIPLY, AND, OR, XOR, EQUAL, UNORDERED, UNEQUAL, FMA -> true;
+      case ADD, MULTIPLY, AND, OR, XOR, EQUAL, UNORDERED, UNEQUAL -> true;
       default -> false;
     };
   }

@@ -57,6 +57,6 @@ final class Places {
     if (place < 0) {
       code.move(RAX, Operand.memory(BASES, address.base() * Long.BYTES));
     }
-    return new Operand(true, place < 0 ? RAX : HOLDERS.get(place), POSITION, address.bytes());
+    return Operand.indexed(place < 0 ? RAX : HOLDERS.get(place), POSITION, address.bytes());
   }
 }

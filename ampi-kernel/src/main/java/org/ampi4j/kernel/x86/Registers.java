@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * and is repeated if need be. When registers run out, the value that is needed last goes.
  */
 final class Registers {
-  static final int COUNT = 16;
+  static final int COUNT = Assembler.VECTOR_REGISTERS;
 
   /** So many are not given to values that could stay in memory. */
   private static final int SPARE = 2;

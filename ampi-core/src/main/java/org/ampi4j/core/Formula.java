@@ -1,0 +1,25 @@
+package org.ampi4j.core;
+
+import java.util.List;
+
+/**
+ * Entries that a tape repeats. Results are counted back from the last one.
+ *
+ * @param headers from the last to the first; a load or store stands for one of any cell
+ * @param shared a bit for each result that may have an adjoint from later entries
+ */
+record Formula(List<Integer> headers, long shared) {
+  static final int LONGEST = Long.SIZE;
+
+  int size() {
+    return headers.size();
+  }
+
+  int kind(int result) {
+    return headers.get(result) & ScalarTape.KIND;
+  }
+
+  boolean isShared(int result) {
+    return (shared >>> result & 1) != 0;
+  }
+}
