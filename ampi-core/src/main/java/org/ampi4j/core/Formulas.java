@@ -11,7 +11,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ampi4j.kernel.x86.Processor;
 import org.ampi4j.tape.wire.Addresses;
 import org.jspecify.annotations.Nullable;
 
@@ -40,19 +39,10 @@ final class Formulas {
     long shared;
   }
 
-  private final boolean wanted;
   private final Map<List<Integer>, Sightings> candidates = new HashMap<>();
   private final Map<List<Integer>, Formula> known = new LinkedHashMap<>();
   private @Nullable FormulaCode code;
   private int pause = 1;
-
-  Formulas(boolean wanted) {
-    this.wanted = wanted;
-  }
-
-  boolean areWanted() {
-    return wanted && Processor.isSuitable();
-  }
 
   /** The code of the known ones, if there are any. */
   @Nullable FormulaCode code() {

@@ -2,7 +2,10 @@ package org.ampi4j.core;
 
 import java.util.Arrays;
 
-/** A stretch of a {@link ScalarTape} while it is written. It is small enough for the cache. */
+/**
+ * A stretch of a {@link ScalarTape} while it is written. It is small enough for the cache, and its
+ * arrays are whole lines long.
+ */
 final class Page {
   static final int ENTRIES = ScalarTape.FURTHEST + 1;
 
@@ -18,7 +21,7 @@ final class Page {
   /** Makes room for so many numbers, and for those of a page of ordinary entries. */
   void reserve(int count) {
     if (count + MOST_NUMBERS * ENTRIES > numbers.length) {
-      numbers = Arrays.copyOf(numbers, 2 * count + MOST_NUMBERS * ENTRIES);
+      numbers = Arrays.copyOf(numbers, Math.ceilDiv(2 * count, ENTRIES) * ENTRIES + MOST_NUMBERS * ENTRIES);
     }
   }
 }

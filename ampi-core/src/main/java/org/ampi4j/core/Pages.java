@@ -1,13 +1,11 @@
 package org.ampi4j.core;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static java.lang.foreign.ValueLayout.JAVA_INT;
+import static org.ampi4j.core.Streaming.LINE_BYTES;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.ampi4j.tape.wire.Block;
-import org.ampi4j.tape.wire.Pool;
 
 /** The finished pages of a {@link ScalarTape}, off the heap. */
 final class Pages {
@@ -17,20 +15,24 @@ final class Pages {
   /** A sweep reads so far before the first header, and ignores what it finds. */
   private static final long MARGIN = (long) Formula.LONGEST * Integer.BYTES;
 
+  /** A tape that is longer will have left the cache when it is read. */
+  private static final long CACHED = 1 << 23;
+
   /**
    * @param earlier how many entries come before it
-   * @param headers the address of its headers, which is also where its numbers end
+   * @param headers the address of its headers
+   * @param numbers the address at which its numbers end
    */
-  record Stored(int earlier, long headers) {}
+  record Stored(int earlier, long headers, long numbers) {}
 
-  private final Pool pool;
+  private final Workshop workshop;
   private final List<Block> blocks = new ArrayList<>();
   private final List<Stored> pages = new ArrayList<>();
   private long offset;
   private long bytes;
 
-  Pages(Pool pool) {
-    this.pool = pool;
+  Pages(Workshop workshop) {
+    this.workshop = workshop;
   }
 
   long bytes() {
@@ -39,18 +41,35 @@ final class Pages {
 
   void add(Page page, int earlier, int headers, int numbers) {
     long numberBytes = (long) numbers * Double.BYTES;
-    long length = numberBytes + Math.ceilDiv(headers, 2) * 2L * Integer.BYTES;
+    long headerBytes = (long) headers * Integer.BYTES;
+    long length = inLines(numberBytes) + inLines(headerBytes);
     if (blocks.isEmpty() || offset + length > blocks.getLast().memory().byteSize()) {
-      blocks.add(
-          pool.take(Math.max(MARGIN + length, FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS))));
-      offset = MARGIN;
+      long usual = FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS);
+      blocks.add(workshop.pool.take(Math.max(MARGIN + LINE_BYTES + length, usual)));
+      long address = blocks.getLast().memory().address();
+      offset = inLines(address + MARGIN) - address;
     }
-    MemorySegment block = blocks.getLast().memory();
-    MemorySegment.copy(page.numbers, 0, block, JAVA_DOUBLE, offset, numbers);
-    MemorySegment.copy(page.headers, 0, block, JAVA_INT, offset + numberBytes, headers);
-    pages.add(new Stored(earlier, block.address() + offset + numberBytes));
-    offset += length;
-    bytes += numberBytes + (long) headers * Integer.BYTES;
+    long numbersEnd = append(MemorySegment.ofArray(page.numbers), numberBytes) + numberBytes;
+    pages.add(
+        new Stored(earlier, append(MemorySegment.ofArray(page.headers), headerBytes), numbersEnd));
+    bytes += numberBytes + headerBytes;
+  }
+
+  /** Stores the start of an array in whole lines, and gives their address. */
+  private long append(MemorySegment array, long length) {
+    MemorySegment from = array.asSlice(0, inLines(length));
+    MemorySegment to = blocks.getLast().memory().asSlice(offset, from.byteSize());
+    if (bytes > CACHED && workshop.hasMachineCode()) {
+      Streaming.copy(from, to);
+    } else {
+      to.copyFrom(from);
+    }
+    offset += to.byteSize();
+    return to.address();
+  }
+
+  private static long inLines(long bytes) {
+    return (bytes + LINE_BYTES - 1) & -LINE_BYTES;
   }
 
   int size() {

@@ -40,12 +40,12 @@ public final class ScalarSweep {
 
   private int page;
   private int earlier;
-  private long headers;
+  private long numbersEnd;
 
   /** The address that the header of entry 0 would have, if the page went back so far. */
   private long entries;
 
-  /** The last number that was read, counted back from the page's headers. */
+  /** The last number that was read, counted back from the end of the page's. */
   private int number;
 
   private int id;
@@ -100,8 +100,8 @@ public final class ScalarSweep {
       if (id == earlier) {
         Pages.Stored stored = tape.pages.get(--page);
         earlier = stored.earlier();
-        headers = stored.headers();
-        entries = headers - (earlier + 1L) * Integer.BYTES;
+        numbersEnd = stored.numbers();
+        entries = stored.headers() - (earlier + 1L) * Integer.BYTES;
         number = 0;
       }
       int end = Math.max(Math.max(stop, earlier), (id & -CHUNK) - 1);
@@ -128,17 +128,17 @@ public final class ScalarSweep {
   /** Reverses known formulas, and says how far to go on without them. */
   private int reverseFormulas(int end, PlaneTable table) {
     Formulas formulas = tape.workshop.formulas;
-    if (id - end < Formulas.FEWEST || !formulas.areWanted()) {
+    if (id - end < Formulas.FEWEST || !tape.workshop.hasMachineCode()) {
       return end;
     }
     reverseNear(Formulas.start(entries, id, end), table);
     int first = id;
     FormulaCode code = formulas.code();
     if (code != null) {
-      var at = new FormulaCode.Position(id, headers + (long) number * Double.BYTES);
+      var at = new FormulaCode.Position(id, numbersEnd + (long) number * Double.BYTES);
       at = code.reverse(at, end, entries, table, adjoints.ring);
       id = at.id();
-      number = (int) ((at.numbers() - headers) / Double.BYTES);
+      number = (int) ((at.numbers() - numbersEnd) / Double.BYTES);
     }
     if (id - end <= Formula.LONGEST) {
       return end;
@@ -156,7 +156,7 @@ public final class ScalarSweep {
   private void reverseNear(int end, PlaneTable table) {
     double[] bars = adjoints.ring;
     long[] origins = table.origins;
-    long numbers = headers;
+    long numbers = numbersEnd;
     int place = bars.length - 1;
     int next = number;
     int own = id;
@@ -267,7 +267,7 @@ public final class ScalarSweep {
   }
 
   private double number() {
-    return Addresses.getDouble(headers, --number);
+    return Addresses.getDouble(numbersEnd, --number);
   }
 
   private void reverseNumberedCell(int header) {

@@ -11,8 +11,8 @@ import java.util.List;
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
  * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
- * its numbers and repeat its checks. So rare branches call nothing, and a store turns the page when
- * that is half full, a load somewhat later, and an operation only when it must.
+ * its numbers and repeat its checks. So a store turns the page when that is half full, a load later, a product later still, and any
+ * other entry only when it must.
  */
 public final class ScalarTape {
   // The kind of an entry, in the low three bits of its header. The first four have the distances
@@ -56,6 +56,7 @@ public final class ScalarTape {
 
   private static final int TURN_AT_STORE = Page.ENTRIES / 2;
   private static final int TURN_AT_LOAD = Page.ENTRIES * 3 / 4;
+  private static final int TURN_AT_PRODUCT = Page.ENTRIES * 7 / 8;
 
   final Workshop workshop;
   final Pages pages;
@@ -82,7 +83,7 @@ public final class ScalarTape {
   ScalarTape(Workshop workshop, Runnable grown) {
     this.workshop = workshop;
     this.grown = grown;
-    pages = new Pages(workshop.pool);
+    pages = new Pages(workshop);
     page = workshop.page();
     headers = page.headers;
     numbers = page.numbers;
@@ -100,6 +101,9 @@ public final class ScalarTape {
    * @param kind {@link #WEIGHTED}, or else the {@link #SUM} or {@link #DIFFERENCE} that they make
    */
   public int binary(int kind, int a, double aSlope, int b, double bSlope) {
+    if (kind == WEIGHTED && next - first >= TURN_AT_PRODUCT) {
+      turn();
+    }
     int toA = next - a;
     int toB = next - b;
     int id =

@@ -3,6 +3,7 @@ package org.ampi4j.core;
 import java.util.ArrayDeque;
 import java.util.HashMap;
 import java.util.Map;
+import org.ampi4j.kernel.x86.Processor;
 import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.wire.Pool;
 import org.ampi4j.tape.wire.Rank;
@@ -14,7 +15,8 @@ public final class Workshop {
   final @Nullable Trace trace;
   final Pool pool;
   final TapeLimit limit;
-  final Formulas formulas;
+  final Formulas formulas = new Formulas();
+  private final boolean machineCode;
 
   private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();
   private final ArrayDeque<Page> pages = new ArrayDeque<>();
@@ -22,11 +24,15 @@ public final class Workshop {
   private final ArrayDeque<PlaneTable> tables = new ArrayDeque<>();
 
   public Workshop(Rank rank, boolean machineCode) {
-    formulas = new Formulas(machineCode);
+    this.machineCode = machineCode;
     pool = rank.pool();
     trace = rank.trace();
     limit = new TapeLimit(rank.endpoint());
     nanCheck = NanCheck.ifWanted(rank.endpoint().world().rank());
+  }
+
+  boolean hasMachineCode() {
+    return machineCode && Processor.isSuitable();
   }
 
   Page page() {

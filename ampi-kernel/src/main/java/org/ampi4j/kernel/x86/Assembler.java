@@ -207,6 +207,11 @@ public final class Assembler {
     put(0xC5, 0xF8, 0x77);
   }
 
+  /** Puts the stores past the cache before all later ones. */
+  public void finishStreams() {
+    put(0x0F, 0xAE, 0xF8);
+  }
+
   public void leave() {
     put(0xC3);
   }

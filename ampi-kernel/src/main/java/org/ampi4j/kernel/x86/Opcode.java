@@ -7,6 +7,8 @@ package org.ampi4j.kernel.x86;
 public enum Opcode {
   LOAD(1, 0x10),
   STORE(1, 0x11),
+  /** A store past the cache, to an aligned address. */
+  STREAM(1, 0x2B),
   ADD(1, 0x58),
   SUBTRACT(1, 0x5C),
   MULTIPLY(1, 0x59),

@@ -1,0 +1,48 @@
+package org.ampi4j.core;
+
+import static org.ampi4j.kernel.x86.Assembler.R8;
+import static org.ampi4j.kernel.x86.Assembler.RCX;
+import static org.ampi4j.kernel.x86.Assembler.RDI;
+
+import java.lang.foreign.MemorySegment;
+import org.ampi4j.kernel.x86.Assembler;
+import org.ampi4j.kernel.x86.Assembler.Label;
+import org.ampi4j.kernel.x86.Assembler.Operand;
+import org.ampi4j.kernel.x86.Executable;
+import org.ampi4j.kernel.x86.Opcode;
+
+/** Copies past the cache, which saves reading the memory that is overwritten. It is machine code. */
+final class Streaming {
+  /** Lengths and targets are multiples of it. */
+  static final int LINE_BYTES = 64;
+
+  private static final Executable COPY = assemble();
+
+  private Streaming() {}
+
+  /** Copies all of {@code from} to native memory of its size. */
+  static void copy(MemorySegment from, MemorySegment to) {
+    var _ = COPY.run(from, MemorySegment.NULL, to.address(), to.address() + from.byteSize(), 0);
+  }
+
+  private static Executable assemble() {
+    Assembler code = new Assembler();
+    Label top = new Label();
+    Label test = new Label();
+    code.jump(test);
+    code.bind(top);
+    for (int at = 0; at < LINE_BYTES; at += LINE_BYTES / 2) {
+      code.vector(Opcode.LOAD, 0, 0, Operand.memory(RDI, at));
+      code.vector(Opcode.STREAM, 0, 0, Operand.memory(RCX, at));
+    }
+    code.apply(Assembler.ADD, RDI, LINE_BYTES);
+    code.apply(Assembler.ADD, RCX, LINE_BYTES);
+    code.bind(test);
+    code.combine(Assembler.COMPARE, RCX, R8);
+    code.jumpIf(Assembler.LESS, top);
+    code.finishStreams();
+    code.clearUpperHalves();
+    code.leave();
+    return new Executable(new long[0], code);
+  }
+}
