@@ -48,6 +48,9 @@ final class FormulaAdjoint {
   /** So many registers are not given to earlier results, which keep them to the end. */
   private static final int RESERVED = 4;
 
+  /** A pin counts as a result this far back, plus its distance. No other is so far. */
+  private static final int PINNED = Pins.FIRST + Formula.LONGEST;
+
   private static final int LINE_BYTES = 64;
   private static final int PREFETCH_BYTES = 1024;
 
@@ -120,8 +123,8 @@ final class FormulaAdjoint {
 
   private void reverse(int adjoint) {
     int header = formula.headers().get(current);
-    int a = current + (header >>> A_SHIFT & FURTHEST);
-    int b = current + (header >>> B_SHIFT);
+    int a = argument(header >>> A_SHIFT & FURTHEST);
+    int b = argument(header >>> B_SHIFT);
     switch (formula.kind(current)) {
       case LOAD -> {
         Operand cell = cell(LOAD);
@@ -154,6 +157,10 @@ final class FormulaAdjoint {
         add(b, Opcode.ADD, adjoint);
       }
     }
+  }
+
+  private int argument(int distance) {
+    return distance < Pins.FIRST ? current + distance : PINNED + distance;
   }
 
   private void reverseWeighted(int a, int b, int adjoint) {
@@ -237,6 +244,8 @@ final class FormulaAdjoint {
   private Operand anyPlace(int result) {
     if (result < formula.size()) {
       return place(result);
+    } else if (result >= PINNED) {
+      return Operand.memory(RING, ResultAdjoints.argument(0, result - PINNED) * Double.BYTES);
     }
     code.move(RAX, Operand.register(PLACE));
     code.apply(SUBTRACT, RAX, result * Double.BYTES);

@@ -6,6 +6,7 @@ import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
 import org.ampi4j.tape.wire.Block;
+import org.jspecify.annotations.Nullable;
 
 /** The finished pages of a {@link ScalarTape}, off the heap. */
 final class Pages {
@@ -22,8 +23,10 @@ final class Pages {
    * @param earlier how many entries come before it
    * @param headers the address of its headers
    * @param numbers the address at which its numbers end
+   * @param pinned the results at its {@link Pins}
    */
-  record Stored(int earlier, long headers, long numbers) {}
+  @SuppressWarnings("ArrayRecordComponent") // pages are never compared
+  record Stored(int earlier, long headers, long numbers, int @Nullable [] pinned) {}
 
   private final Workshop workshop;
   private final List<Block> blocks = new ArrayList<>();
@@ -39,7 +42,7 @@ final class Pages {
     return bytes;
   }
 
-  void add(Page page, int earlier, int headers, int numbers) {
+  void add(Page page, int earlier, int headers, int numbers, int @Nullable [] pinned) {
     long numberBytes = (long) numbers * Double.BYTES;
     long headerBytes = (long) headers * Integer.BYTES;
     long length = inLines(numberBytes) + inLines(headerBytes);
@@ -50,8 +53,8 @@ final class Pages {
       offset = inLines(address + MARGIN) - address;
     }
     long numbersEnd = append(MemorySegment.ofArray(page.numbers), numberBytes) + numberBytes;
-    pages.add(
-        new Stored(earlier, append(MemorySegment.ofArray(page.headers), headerBytes), numbersEnd));
+    long firstHeader = append(MemorySegment.ofArray(page.headers), headerBytes);
+    pages.add(new Stored(earlier, firstHeader, numbersEnd, pinned));
     bytes += numberBytes + headerBytes;
   }
 

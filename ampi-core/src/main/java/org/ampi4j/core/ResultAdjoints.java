@@ -16,6 +16,7 @@ final class ResultAdjoints {
   /** Turns a result's number into its place in the ring. */
   static final int PLACE = 2 * CHUNK - 1;
 
+  /** Then, with one lane, come the sums for a page's {@link Pins}. */
   final double[] ring;
 
   private final Workshop workshop;
@@ -28,9 +29,25 @@ final class ResultAdjoints {
   ResultAdjoints(Workshop workshop, int results, int lanes) {
     this.workshop = workshop;
     this.lanes = lanes;
-    ring = workshop.zeros(2 * CHUNK * lanes);
+    ring = workshop.zeros(2 * CHUNK * lanes + Pins.COUNT);
     lowest = (results >>> BITS) - 1;
     chunks = new double[Math.max(lowest, 0)][];
+  }
+
+  /** The place in the ring of an argument, by its distance in the header of {@code result}. */
+  static int argument(int result, int distance) {
+    return distance < Pins.FIRST ? result - distance & PLACE : PLACE + 1 + distance - Pins.FIRST;
+  }
+
+  /** Moves the sums for pins to their results. */
+  void unpin(int[] results) {
+    for (int pin = 0; pin < Pins.COUNT; pin++) {
+      int place = argument(0, Pins.FIRST + pin);
+      if (ring[place] != 0) {
+        var _ = add(results[pin], 0, ring[place]);
+        ring[place] = 0;
+      }
+    }
   }
 
   /** Adds to an adjoint, and gives the sum. */

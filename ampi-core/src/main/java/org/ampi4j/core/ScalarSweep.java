@@ -19,6 +19,7 @@ import static org.ampi4j.core.ScalarTape.WEIGHTED;
 
 import java.lang.foreign.MemorySegment;
 import java.util.List;
+import java.util.Objects;
 import org.ampi4j.tape.wire.Addresses;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +41,7 @@ public final class ScalarSweep {
 
   private int page;
   private int earlier;
+  private int @Nullable [] pinned;
   private long numbersEnd;
 
   /** The address that the header of entry 0 would have, if the page went back so far. */
@@ -102,6 +104,7 @@ public final class ScalarSweep {
         earlier = stored.earlier();
         numbersEnd = stored.numbers();
         entries = stored.headers() - (earlier + 1L) * Integer.BYTES;
+        pinned = stored.pinned();
         number = 0;
       }
       int end = Math.max(Math.max(stop, earlier), (id & -CHUNK) - 1);
@@ -113,6 +116,9 @@ public final class ScalarSweep {
         reverseAny();
       }
       adjoints.reach(id);
+      if (planes != null && pinned != null && (id == earlier || id == stop)) {
+        adjoints.unpin(pinned);
+      }
     }
     return true;
   }
@@ -157,7 +163,7 @@ public final class ScalarSweep {
     double[] bars = adjoints.ring;
     long[] origins = table.origins;
     long numbers = numbersEnd;
-    int place = bars.length - 1;
+    int place = ResultAdjoints.PLACE;
     int next = number;
     int own = id;
     int header = Addresses.getInt(entries, own);
@@ -187,12 +193,12 @@ public final class ScalarSweep {
         if (a == 1) {
           before += toA;
         } else {
-          bars[own - a & place] += toA;
+          bars[ResultAdjoints.argument(own, a)] += toA;
         }
         if (b == 1) {
           before += toB;
         } else {
-          bars[own - b & place] += toB;
+          bars[ResultAdjoints.argument(own, b)] += toB;
         }
       } else {
         long plane = kind > STORE ? 0 : origins[header >>> Short.SIZE];
@@ -255,6 +261,9 @@ public final class ScalarSweep {
   }
 
   private int argument(int distance) {
+    if (distance >= Pins.FIRST) {
+      return Objects.requireNonNull(pinned)[distance - Pins.FIRST];
+    }
     return distance == 0 ? 0 : id - distance;
   }
 

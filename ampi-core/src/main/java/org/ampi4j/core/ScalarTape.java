@@ -16,7 +16,7 @@ import java.util.List;
  */
 public final class ScalarTape {
   // The kind of an entry, in the low three bits of its header. The first four have the distances
-  // to their arguments in the header, with 0 for a constant.
+  // to their arguments in the header, with 0 for a constant, and the highest for {@link Pins}.
   public static final int SUM = 0;
   public static final int DIFFERENCE = 1;
 
@@ -67,6 +67,7 @@ public final class ScalarTape {
   final List<String> sites = new ArrayList<>();
 
   private final Runnable grown;
+  private final Pins pins = new Pins();
 
   // The page's arrays, and how many of its numbers are in use.
   private final int[] headers;
@@ -108,7 +109,7 @@ public final class ScalarTape {
     int toB = next - b;
     int id =
         append(
-            (toA | toB) > FURTHEST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
+            (toA | toB) >= Pins.FIRST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
     if (kind == WEIGHTED) {
       put(aSlope, bSlope);
     }
@@ -118,21 +119,28 @@ public final class ScalarTape {
   /** A result with this slope by an earlier one. */
   public int scaled(int a, double slope) {
     int toA = next - a;
-    int id = append(toA > FURTHEST ? distant(SCALED, a, 0) : SCALED | toA << A_SHIFT);
+    int id = append(toA >= Pins.FIRST ? distant(SCALED, a, 0) : SCALED | toA << A_SHIFT);
     put(slope);
     return id;
   }
 
   /** The header of the next entry, which has a far argument or a constant one. */
   private int distant(int kind, int a, int b) {
-    int toA = a == 0 ? 0 : next - a;
-    int toB = b == 0 ? 0 : next - b;
+    requireHeader();
+    int toA = distance(a);
+    int toB = distance(b);
     if ((toA | toB) <= FURTHEST) {
       return kind | toA << A_SHIFT | toB << B_SHIFT;
     }
-    requireHeader();
     putArguments(a, b);
     return FAR | kind << KIND_BITS;
+  }
+
+  private int distance(int result) {
+    if (result == 0) {
+      return 0;
+    }
+    return next - result < Pins.FIRST ? next - result : result < first ? pins.pin(result) : Pins.NONE;
   }
 
   /** Both in the room of one number, which is never a NaN whose bits might change on the way. */
@@ -209,7 +217,7 @@ public final class ScalarTape {
     numberCount = count + 2;
   }
 
-  /** For an entry that puts numbers before its header, which must be on the same page. */
+  /** For an entry that adds to the page before its header, which must be on the same one. */
   private void requireHeader() {
     if (next - first == headers.length) {
       turn();
@@ -244,7 +252,7 @@ public final class ScalarTape {
   /** Moves the entries of the page to {@link #pages}. */
   void flush() {
     if (next > first) {
-      pages.add(page, first - 1, next - first, numberCount);
+      pages.add(page, first - 1, next - first, numberCount, pins.take());
       first = next;
       numberCount = 0;
     }
@@ -279,5 +287,6 @@ public final class ScalarTape {
     next = first;
     numberCount = 0;
     cells.clear();
+    var _ = pins.take();
   }
 }
