@@ -4,18 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tapes of many pages, with arguments and cells at every distance, against tangents. */
 class LongTapeTest {
   private static final int INPUTS = 5;
   private static final int OPERATIONS = 12_000;
 
-  /** Longer than the steps between cells that fit in an entry. */
+  /** Many slots of the numbers that entries know cells by. */
   private static final int CELLS = 300_000;
 
   private static final int[] DISTANCES = {3, 50, 4200, OPERATIONS};
@@ -37,6 +41,81 @@ class LongTapeTest {
           assertThat(expected).isNotZero();
           assertThat(dot(alone, direction)).isCloseTo(expected, tolerance);
           assertThat(dot(second, direction)).isCloseTo(expected, tolerance);
+        });
+  }
+
+  @Test
+  void sumsAloneMayFillPages() {
+    Ampi.run(
+        1,
+        comm -> {
+          Objective f =
+              (_, x) -> {
+                Real a = x.get(0);
+                Real b = x.get(1);
+                for (int k = 0; k < 6 * OPERATIONS + 1; k++) { // six steps lead back to the start
+                  Real next = b.subtract(a);
+                  a = b;
+                  b = next;
+                }
+                return a.multiply(3).add(b.multiply(7));
+              };
+          assertThat(Derivatives.gradient(comm, f, new double[] {2, 5}).toArray())
+              .containsExactly(-7, 10);
+        });
+  }
+
+  /** Past 65,536 active arrays, entries name a cell the long way. */
+  @Test
+  void everyStepMayMakeAnArray() {
+    int steps = 70_000;
+    Objective f =
+        (_, x) -> {
+          Real y = x.get(0);
+          for (int k = 0; k < steps; k++) {
+            RealArray array = RealArray.zeros(3);
+            array.set(k % 3, y);
+            y = array.get(k % 3).add(x.get(1)).add(array.get(2 - k % 2 * 2).multiply(0));
+            array.release();
+          }
+          return y.multiply(x.get(0));
+        };
+    Ampi.run(
+        1,
+        comm ->
+            assertThat(Derivatives.gradient(comm, f, new double[] {2, 5}).toArray())
+                .containsExactly(4 + 5.0 * steps, 2.0 * steps));
+  }
+
+  /** They are received, so a record asks for their adjoints in the midst of a page. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 3, 64, 200, 9000})
+  void aLoopMayUseAnyNumberOfOldParameters(int count) {
+    int trips = 200_000;
+    Objective f =
+        (comm, x) -> {
+          Real[] parameters = new Real[count];
+          Arrays.setAll(parameters, x::get);
+          comm.sendRecvReplace(parameters, 0, 0, 0, 0);
+          Real sum = Real.ZERO;
+          for (int k = 0; k < trips; k++) {
+            Real p = parameters[k % count];
+            sum = sum.add(p.multiply(parameters[k / 2 % count])).subtract(p.multiply(k % 5));
+          }
+          return sum;
+        };
+    double[] x = new Random(count).ints(count, -9, 9).asDoubleStream().toArray();
+    double[] expected = new double[count];
+    for (int k = 0; k < trips; k++) {
+      expected[k % count] += x[k / 2 % count] - k % 5;
+      expected[k / 2 % count] += x[k % count];
+    }
+    Ampi.run(
+        1,
+        comm -> {
+          for (int sweep = 0; sweep < 3; sweep++) {
+            assertThat(Derivatives.gradient(comm, f, x).toArray()).isEqualTo(expected);
+          }
         });
   }
 

@@ -8,6 +8,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import org.ampi4j.core.Inside;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -88,6 +89,48 @@ class RepeatedFormulaTest {
       System.clearProperty("ampi.kernels");
     }
     return gradient;
+  }
+
+  /** In each, a factor of 0 meets an infinite one, and the derivative is that of 2 x. */
+  @Test
+  void compiledSweepsKeepZerosThroughInfiniteSlopes() {
+    Objective f =
+        (_, x) -> {
+          RealArray y = RealArray.zeros(CELLS);
+          for (int trip = 0; trip < ENTRIES / 8; trip++) {
+            Real a = x.get(trip % CELLS);
+            Real zero = a.subtract(a.getReal());
+            Real roots = a.subtract(a).sqrt().add(zero.multiply(zero).pow(0.75));
+            roots = roots.add(a.multiply(Real.ZERO).sqrt()).add(Real.ZERO.multiply(a).sqrt());
+            roots = roots.add(zero.sqrt().multiply(0)).add(a.multiply(0).sqrt());
+            y.set(trip % CELLS, roots.add(a).add(a));
+          }
+          return y.get(3).add(y.get(5).multiply(4));
+        };
+    double[] expected = new double[CELLS];
+    expected[3] = 2;
+    expected[5] = 8;
+    double[] x = new Random(1).doubles(CELLS, 1, 2).toArray();
+    assertThat(gradient("auto", f, x)).isEqualTo(gradient("jit", f, x)).isEqualTo(expected);
+  }
+
+  /** The formula is compiled before the sweep comes to the trips whose product is used again. */
+  @Test
+  void aResultMayBeUsedLaterInFewTrips() {
+    int trips = ENTRIES / 4;
+    Objective f =
+        (_, x) -> {
+          RealArray y = RealArray.zeros(1);
+          Real kept = Real.ZERO;
+          for (int trip = 0; trip < trips; trip++) {
+            Real product = x.get(0).multiply(x.get(1));
+            y.set(0, y.get(0).add(product));
+            kept = trip == 1000 ? product : kept;
+          }
+          return y.get(0).add(kept.multiply(5));
+        };
+    assertThat(gradient("auto", f, new double[] {2, 3}))
+        .containsExactly(3 * (trips + 5), 2 * (trips + 5));
   }
 
   @ParameterizedTest

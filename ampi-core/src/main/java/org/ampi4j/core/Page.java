@@ -21,7 +21,9 @@ final class Page {
   /** Makes room for so many numbers, and for those of a page of ordinary entries. */
   void reserve(int count) {
     if (count + MOST_NUMBERS * ENTRIES > numbers.length) {
-      numbers = Arrays.copyOf(numbers, Math.ceilDiv(2 * count, ENTRIES) * ENTRIES + MOST_NUMBERS * ENTRIES);
+      numbers =
+          Arrays.copyOf(
+              numbers, Math.ceilDiv(2 * count, ENTRIES) * ENTRIES + MOST_NUMBERS * ENTRIES);
     }
   }
 }

@@ -11,8 +11,8 @@ import java.util.List;
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
  * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
- * its numbers and repeat its checks. So a store turns the page when that is half full, a load later, a product later still, and any
- * other entry only when it must.
+ * its numbers and repeat its checks. So a store turns the page when that is half full, a load
+ * later, a product later still, and any other entry only when it must.
  */
 public final class ScalarTape {
   // The kind of an entry, in the low three bits of its header. The first four have the distances
@@ -109,7 +109,9 @@ public final class ScalarTape {
     int toB = next - b;
     int id =
         append(
-            (toA | toB) >= Pins.FIRST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
+            (toA | toB) >= Pins.FIRST
+                ? distant(kind, a, b)
+                : kind | toA << A_SHIFT | toB << B_SHIFT);
     if (kind == WEIGHTED) {
       put(aSlope, bSlope);
     }
@@ -140,7 +142,9 @@ public final class ScalarTape {
     if (result == 0) {
       return 0;
     }
-    return next - result < Pins.FIRST ? next - result : result < first ? pins.pin(result) : Pins.NONE;
+    return next - result < Pins.FIRST
+        ? next - result
+        : result < first ? pins.pin(result) : Pins.NONE;
   }
 
   /** Both in the room of one number, which is never a NaN whose bits might change on the way. */

@@ -11,7 +11,9 @@ import org.ampi4j.kernel.x86.Assembler.Operand;
 import org.ampi4j.kernel.x86.Executable;
 import org.ampi4j.kernel.x86.Opcode;
 
-/** Copies past the cache, which saves reading the memory that is overwritten. It is machine code. */
+/**
+ * Copies past the cache, which saves reading the memory that is overwritten. It is machine code.
+ */
 final class Streaming {
   /** Lengths and targets are multiples of it. */
   static final int LINE_BYTES = 64;

@@ -19,6 +19,8 @@ final class BufferTypes {
   private static final MethodHandle COMMIT = LIBRARY.function("MPI_Type_commit", "p");
   private static final MethodHandle FREE = LIBRARY.function("MPI_Type_free", "p");
 
+  static final int GUARD_BYTES = Long.BYTES;
+
   /** Enough for a buffer of 4 TiB. */
   private static final int MAX_BLOCKS = 4098;
 
@@ -36,9 +38,18 @@ final class BufferTypes {
    * into it piece by piece and stops at its end.
    */
   long guarded(MemorySegment buffer) {
-    int blocks = describe(buffer);
-    setBlock(blocks, spill.address() + 3 - buffer.address(), 1);
-    setBlock(blocks + 1, spill.address() + 1 - buffer.address(), 1);
+    return guard(describe(buffer), spill.address() - buffer.address());
+  }
+
+  /** The same for any buffer of this length that has {@link #GUARD_BYTES} to spare after it. */
+  long guardedWithin(int bytes) {
+    setBlock(0, 0, bytes);
+    return guard(1, bytes);
+  }
+
+  private long guard(int blocks, long spare) {
+    setBlock(blocks, spare + 3, 1);
+    setBlock(blocks + 1, spare + 1, 1);
     return create(blocks + 2);
   }
 

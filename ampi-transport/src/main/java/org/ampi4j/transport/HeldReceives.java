@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>Open MPI writes past the end of a buffer that is too short for its message, and the receive
- *       that prevents that is slow. So all whose message may not fit are held, up to a number.
+ *       that prevents that is slow. So all whose message may not fit are held, up to a number,
+ *       unless they are short enough for {@link Landings}.
  *   <li>MPICH 5.0 on UCX never completes a receive from any source if its message, from another
  *       host, is there before it. So those are held, however many, in all libraries but Open MPI.
  * </ul>
@@ -111,7 +112,7 @@ final class HeldReceives {
 
   /** Starts a receive; {@code fits} says that its message is sure to fit. */
   Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
-    boolean safe = fits || !MessageCalls.OVERRUNS;
+    boolean safe = fits || !MessageCalls.OVERRUNS || into.byteSize() <= Landings.BYTES;
     if (safe && source != Link.ANY_SOURCE && oldest(source, tag, comm) == null) {
       return calls.receive(into, source, tag, comm, fits);
     }

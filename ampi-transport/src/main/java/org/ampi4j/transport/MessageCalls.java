@@ -8,6 +8,7 @@ import static org.ampi4j.transport.Mpi.LIBRARY;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
+import java.lang.ref.Reference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,14 +16,15 @@ import org.jspecify.annotations.Nullable;
  * results make each a plain call of C.
  */
 final class MessageCalls {
-  private static final MethodHandle ISEND = LIBRARY.function("MPI_Isend", "pihiihp");
-  private static final MethodHandle ISSEND = LIBRARY.function("MPI_Issend", "pihiihp");
-  private static final MethodHandle IRECV = LIBRARY.function("MPI_Irecv", "pihiihp");
-  private static final MethodHandle IMRECV = LIBRARY.function("MPI_Imrecv", "pihpp");
-  private static final MethodHandle IPROBE = LIBRARY.function("MPI_Iprobe", "iihpp");
-  private static final MethodHandle IMPROBE = LIBRARY.function("MPI_Improbe", "iihppp");
-  private static final MethodHandle TEST = LIBRARY.function("MPI_Test", "ppp");
-  private static final MethodHandle ELEMENTS = LIBRARY.function("MPI_Get_elements_x", "php");
+  private static final MethodHandle ISEND = LIBRARY.function("MPI_Isend", "aihiiha");
+  private static final MethodHandle ISSEND = LIBRARY.function("MPI_Issend", "aihiiha");
+  private static final MethodHandle IRECV = LIBRARY.function("MPI_Irecv", "aihiiha");
+  private static final MethodHandle IMRECV = LIBRARY.function("MPI_Imrecv", "aihaa");
+  private static final MethodHandle MRECV = LIBRARY.function("MPI_Mrecv", "aihaa");
+  private static final MethodHandle IPROBE = LIBRARY.function("MPI_Iprobe", "iihaa");
+  private static final MethodHandle IMPROBE = LIBRARY.function("MPI_Improbe", "iihaaa");
+  private static final MethodHandle TEST = LIBRARY.function("MPI_Test", "aaa");
+  private static final MethodHandle ELEMENTS = LIBRARY.function("MPI_Get_elements_x", "aha");
 
   private static final int ANY_SOURCE = (int) LIBRARY.value(Constant.MPI_ANY_SOURCE);
   private static final int ANY_TAG = (int) LIBRARY.value(Constant.MPI_ANY_TAG);
@@ -35,7 +37,11 @@ final class MessageCalls {
    */
   static final boolean OVERRUNS = LIBRARY.abi == Abi.OPEN_MPI;
 
+  /** So short a message has come with its envelope, and a blocking receive saves two calls. */
+  private static final int SHORT_BYTES = 256;
+
   final HeldReceives held = new HeldReceives(this);
+  final Landings landings = new Landings();
   private final BufferTypes types = new BufferTypes();
   private final MemorySegment request = Mpi.cell();
   private final MemorySegment message = Mpi.cell();
@@ -50,8 +56,12 @@ final class MessageCalls {
     try {
       code =
           synchronous
-              ? (int) ISSEND.invokeExact(data, count, type, destination, tag, comm, request)
-              : (int) ISEND.invokeExact(data, count, type, destination, tag, comm, request);
+              ? (int)
+                  ISSEND.invokeExact(
+                      address(data), count, type, destination, tag, comm, request.address())
+              : (int)
+                  ISEND.invokeExact(
+                      address(data), count, type, destination, tag, comm, request.address());
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -59,27 +69,66 @@ final class MessageCalls {
   }
 
   Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
+    if (OVERRUNS && !fits && into.byteSize() <= Landings.BYTES) {
+      MemorySegment landing = landings.take();
+      Mpi.check(post(landing, Landings.TYPE, source, tag, comm), "MPI_Irecv");
+      return new NativeTransfer(this, Mpi.handleIn(request), into, landing);
+    }
     long type = OVERRUNS && !fits ? types.guarded(into) : types.plain(into);
+    return started(post(into, type, source, tag, comm), "MPI_Irecv", type, into, true);
+  }
+
+  private int post(MemorySegment into, long type, int source, int tag, long comm) {
     int count = count(into, type);
-    int code;
     try {
-      code = (int) IRECV.invokeExact(into, count, type, source(source), tag(tag), comm, request);
+      return (int)
+          IRECV.invokeExact(
+              address(into), count, type, source(source), tag(tag), comm, request.address());
     } catch (Throwable e) {
       throw unchecked(e);
     }
-    return started(code, "MPI_Irecv", type, into, true);
   }
 
-  private Transfer receiveClaimed(MemorySegment into, long claimed, long bytes) {
+  private Transfer receiveClaimed(MemorySegment into, long claimed, Envelope envelope) {
+    long bytes = envelope.bytes();
+    if (bytes <= SHORT_BYTES && bytes <= into.byteSize()) {
+      return receiveShort(into, claimed, envelope);
+    }
     long type = OVERRUNS && bytes > into.byteSize() ? types.guarded(into) : types.plain(into);
     Mpi.putHandle(message, claimed);
     int code;
     try {
-      code = (int) IMRECV.invokeExact(into, count(into, type), type, message, request);
+      code =
+          (int)
+              IMRECV.invokeExact(
+                  address(into), count(into, type), type, message.address(), request.address());
     } catch (Throwable e) {
       throw unchecked(e);
     }
     return started(code, "MPI_Imrecv", type, into, true);
+  }
+
+  private Transfer receiveShort(MemorySegment into, long claimed, Envelope envelope) {
+    Mpi.putHandle(message, claimed);
+    int count = (int) envelope.bytes();
+    try {
+      Mpi.check(
+          (int)
+              MRECV.invokeExact(
+                  address(into), count, Mpi.BYTE, message.address(), status.address()),
+          "MPI_Mrecv");
+    } catch (Throwable e) {
+      throw unchecked(e);
+    }
+    Reference.reachabilityFence(into);
+    return new Received(envelope);
+  }
+
+  private record Received(Envelope envelope) implements Transfer {
+    @Override
+    public boolean test() {
+      return true;
+    }
   }
 
   private Transfer started(
@@ -96,7 +145,7 @@ final class MessageCalls {
     Mpi.putHandle(request, handle);
     int code;
     try {
-      code = (int) TEST.invokeExact(request, answer, status);
+      code = (int) TEST.invokeExact(request.address(), answer.address(), status.address());
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -118,7 +167,10 @@ final class MessageCalls {
   @Nullable Envelope probe(int source, int tag, long comm) {
     try {
       Mpi.check(
-          (int) IPROBE.invokeExact(source(source), tag(tag), comm, answer, status), "MPI_Iprobe");
+          (int)
+              IPROBE.invokeExact(
+                  source(source), tag(tag), comm, answer.address(), status.address()),
+          "MPI_Iprobe");
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -127,7 +179,15 @@ final class MessageCalls {
 
   @Nullable Matched claim(int source, int tag, long comm) {
     try {
-      int code = (int) IMPROBE.invokeExact(source(source), tag(tag), comm, answer, message, status);
+      int code =
+          (int)
+              IMPROBE.invokeExact(
+                  source(source),
+                  tag(tag),
+                  comm,
+                  answer.address(),
+                  message.address(),
+                  status.address());
       Mpi.check(code, "MPI_Improbe");
     } catch (Throwable e) {
       throw unchecked(e);
@@ -138,7 +198,7 @@ final class MessageCalls {
   private record Claimed(MessageCalls calls, long handle, Envelope envelope) implements Matched {
     @Override
     public Transfer receive(MemorySegment into) {
-      return calls.receiveClaimed(into, handle, envelope.bytes());
+      return calls.receiveClaimed(into, handle, envelope);
     }
   }
 
@@ -160,7 +220,9 @@ final class MessageCalls {
 
   private long statusBytes() {
     try {
-      Mpi.check((int) ELEMENTS.invokeExact(status, Mpi.BYTE, answer), "MPI_Get_elements_x");
+      Mpi.check(
+          (int) ELEMENTS.invokeExact(status.address(), Mpi.BYTE, answer.address()),
+          "MPI_Get_elements_x");
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -173,6 +235,14 @@ final class MessageCalls {
 
   private static int tag(int tag) {
     return tag == Link.ANY_TAG ? ANY_TAG : tag;
+  }
+
+  /** A segment that is passed as such has its arena locked, at the cost of two atomic updates. */
+  private static long address(MemorySegment buffer) {
+    if (!buffer.isNative() || !buffer.scope().isAlive()) {
+      throw new IllegalArgumentException("MPI needs native memory that has not been freed");
+    }
+    return buffer.address();
   }
 
   private static int count(MemorySegment buffer, long type) {

@@ -93,6 +93,7 @@ final class NativeEndpoint implements Endpoint {
     }
     alarm.free();
     world.free();
+    calls.landings.close();
   }
 
   private boolean poll(BooleanSupplier done) {

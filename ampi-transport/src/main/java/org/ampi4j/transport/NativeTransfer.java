@@ -12,6 +12,9 @@ final class NativeTransfer implements Transfer {
   /** Null once the transfer is complete. Until then it keeps the memory from being collected. */
   private @Nullable MemorySegment buffer;
 
+  /** Where a receive's message arrives, if not in the buffer. */
+  private @Nullable MemorySegment landing;
+
   private int error;
   private int source;
   private int tag;
@@ -22,6 +25,11 @@ final class NativeTransfer implements Transfer {
     this.request = request;
     this.buffer = buffer;
     this.receives = receives;
+  }
+
+  NativeTransfer(MessageCalls calls, long request, MemorySegment buffer, MemorySegment landing) {
+    this(calls, request, buffer, true);
+    this.landing = landing;
   }
 
   @Override
@@ -43,6 +51,9 @@ final class NativeTransfer implements Transfer {
     this.tag = tag;
     // A guarded receive has room for a little more than its buffer.
     this.bytes = buffer != null && bytes > buffer.byteSize() ? Envelope.TRUNCATED : bytes;
+    if (buffer != null && landing != null) {
+      calls.landings.deliver(landing, buffer, this.bytes < 0 ? buffer.byteSize() : bytes);
+    }
     buffer = null;
   }
 

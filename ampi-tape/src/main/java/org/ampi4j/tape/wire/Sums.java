@@ -20,7 +20,12 @@ public final class Sums {
 
   /** Sets all of {@code to}, which may be one of the terms, to a + b. */
   public static void add(MemorySegment a, MemorySegment b, MemorySegment to) {
-    add(a, 0, b, 0, to, to.byteSize() / Double.BYTES);
+    if (to.byteSize() == Double.BYTES) {
+      double sum = a.get(JAVA_DOUBLE_UNALIGNED, 0) + b.get(JAVA_DOUBLE_UNALIGNED, 0);
+      to.set(JAVA_DOUBLE_UNALIGNED, 0, sum);
+    } else {
+      add(a, 0, b, 0, to, to.byteSize() / Double.BYTES);
+    }
   }
 
   /** The same for {@code count} numbers, from {@code first} in a and {@code to}. */
