@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class NativeEndpoint implements Endpoint {
   private static final int POLLS_PER_ROUND = 8;
   private static final int SPINNING_ROUNDS = 16;
+  private static final int SENDS_PER_SERVICE = 8;
 
   /** Long enough that the steps of a computation, and its long messages, never meet a sleeper. */
   private static final long YIELDING_NANOS = 20_000_000;
@@ -34,6 +35,8 @@ final class NativeEndpoint implements Endpoint {
   private final NativeLink alarm;
 
   private final @Nullable WaitLimit timeout;
+
+  private int sends;
 
   NativeEndpoint(long comm, boolean soleUserOfMpi) {
     holdsReceives = soleUserOfMpi;
@@ -112,6 +115,16 @@ final class NativeEndpoint implements Endpoint {
    */
   void serveOthers() {
     alarm.probe(0, 1);
+  }
+
+  /**
+   * Ranks that start many sends must take in each other's meanwhile. Else Open MPI runs out of
+   * room, queues them, and walks the whole queue whenever it is polled.
+   */
+  void beforeSend() {
+    if (++sends % SENDS_PER_SERVICE == 0) {
+      serveOthers();
+    }
   }
 
   /** Runs a call that blocks inside MPI until other ranks have entered MPI. */

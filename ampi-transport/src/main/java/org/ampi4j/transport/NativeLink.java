@@ -46,6 +46,7 @@ final class NativeLink implements Link {
 
   @Override
   public Transfer send(MemorySegment data, int destination, int tag, boolean synchronous) {
+    endpoint.beforeSend();
     return calls.send(data, destination, tag, comm(), synchronous);
   }
 

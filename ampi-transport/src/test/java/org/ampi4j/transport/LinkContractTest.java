@@ -123,14 +123,14 @@ class LinkContractTest {
   }
 
   @ParameterizedTest
-  @ValueSource(ints = {16, 600, 3000, 20_000, 1_000_000})
+  @ValueSource(ints = {16, 129, 130, 131, 600, 3000, 20_000, 1_000_000})
   void aMessageThatDoesNotFitIsReportedAndOverrunsNothing(int bytes) {
     for (int ranks : new int[] {1, 2}) {
       Ranks.run(
           ranks,
           rank -> {
-            for (int room : new int[] {0, 8, bytes - 1}) {
-              for (int way = 0; way < 3; way++) {
+            for (int room : new int[] {0, 8, Math.min(bytes - 1, Landings.BYTES), bytes - 1}) {
+              for (int way = 0; way < 4; way++) {
                 MemorySegment memory = Arena.ofAuto().allocate(bytes);
                 assertThat(exchange(rank, noise(1, bytes), memory.asSlice(0, room), way))
                     .isEqualTo(new Envelope(rank.next(), 4, Envelope.TRUNCATED));
@@ -143,10 +143,13 @@ class LinkContractTest {
     }
   }
 
-  /** Receives into a posted buffer (way 0), one posted and then probed past (1), or by a claim. */
+  /**
+   * Receives into a posted buffer (way 0), one posted and then probed past (1), by a claim (2), or
+   * from a named source.
+   */
   private static Envelope exchange(Rank rank, MemorySegment data, MemorySegment into, int way) {
     Link link = rank.link();
-    Transfer receive = way < 2 ? link.receive(into, ANY_SOURCE, 4) : null;
+    Transfer receive = way == 2 ? null : link.receive(into, way < 2 ? ANY_SOURCE : rank.next(), 4);
     if (way == 1) {
       assertThat(link.probe(ANY_SOURCE, 4)).isNull();
     }

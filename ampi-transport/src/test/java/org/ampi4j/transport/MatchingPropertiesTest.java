@@ -55,7 +55,8 @@ class MatchingPropertiesTest {
       rank.barrier();
     }
     List<Integer> left = new ArrayList<>(IntStream.range(0, tags.size()).boxed().toList());
-    MemorySegment got = Rank.longs(new long[tags.size()]);
+    // A short receive and a long one reach MPI in different ways.
+    MemorySegment got = Rank.longs(new long[tags.size() + Landings.BYTES]);
     long[] expected = new long[tags.size()];
     Transfer[] receives = new Transfer[tags.size()];
     for (int i = 0; i < receives.length; i++) {
@@ -65,12 +66,15 @@ class MatchingPropertiesTest {
       left.remove(/* element */ earliest);
       expected[i] = earliest;
       int source = random.nextBoolean() ? ANY_SOURCE : 0;
-      receives[i] = rank.link().receive(got.asSlice(8L * i, 8), source, tag);
+      receives[i] =
+          rank.link()
+              .receive(
+                  got.asSlice(8L * i, random.nextBoolean() ? 8 : 2 * Landings.BYTES), source, tag);
     }
     if (first) {
       rank.send(0, 0, Link.MAX_TAG);
     }
     rank.await(receives);
-    assertThat(Rank.read(got)).containsExactly(expected);
+    assertThat(Rank.read(got.asSlice(0, 8L * tags.size()))).containsExactly(expected);
   }
 }
