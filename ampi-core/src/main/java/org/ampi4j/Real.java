@@ -1,8 +1,8 @@
 package org.ampi4j;
 
-import static org.ampi4j.core.ScalarTape.DIFFERENCE;
-import static org.ampi4j.core.ScalarTape.SUM;
-import static org.ampi4j.core.ScalarTape.WEIGHTED;
+import static org.ampi4j.core.Entries.DIFFERENCE;
+import static org.ampi4j.core.Entries.SUM;
+import static org.ampi4j.core.Entries.WEIGHTED;
 
 import java.util.Arrays;
 import org.ampi4j.core.ScalarTape;

@@ -12,7 +12,7 @@ final class CellNumbers {
   /** The upper half of a header is the slot of its cell. */
   static final int SLOTS = 1 << Short.SIZE;
 
-  static final int SLOT_CELLS = 1 << (Short.SIZE - ScalarTape.KIND_BITS);
+  static final int SLOT_CELLS = 1 << (Short.SIZE - Entries.KIND_BITS);
   static final int NONE = -1;
 
   private final List<Contents> numbered = new ArrayList<>();

@@ -16,7 +16,7 @@ record Formula(List<Integer> headers, long shared) {
   }
 
   int kind(int result) {
-    return headers.get(result) & ScalarTape.KIND;
+    return headers.get(result) & Entries.KIND;
   }
 
   boolean isShared(int result) {

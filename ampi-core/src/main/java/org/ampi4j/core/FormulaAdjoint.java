@@ -1,13 +1,13 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.ScalarTape.A_SHIFT;
-import static org.ampi4j.core.ScalarTape.B_SHIFT;
-import static org.ampi4j.core.ScalarTape.DIFFERENCE;
-import static org.ampi4j.core.ScalarTape.FURTHEST;
-import static org.ampi4j.core.ScalarTape.LOAD;
-import static org.ampi4j.core.ScalarTape.SCALED;
-import static org.ampi4j.core.ScalarTape.STORE;
-import static org.ampi4j.core.ScalarTape.WEIGHTED;
+import static org.ampi4j.core.Entries.A_SHIFT;
+import static org.ampi4j.core.Entries.B_SHIFT;
+import static org.ampi4j.core.Entries.DIFFERENCE;
+import static org.ampi4j.core.Entries.FURTHEST;
+import static org.ampi4j.core.Entries.LOAD;
+import static org.ampi4j.core.Entries.SCALED;
+import static org.ampi4j.core.Entries.STORE;
+import static org.ampi4j.core.Entries.WEIGHTED;
 import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.RAX;
 import static org.ampi4j.kernel.x86.Assembler.RDX;

@@ -1,9 +1,9 @@
 package org.ampi4j.core;
 
+import static org.ampi4j.core.Entries.KIND;
+import static org.ampi4j.core.Entries.SCALED;
 import static org.ampi4j.core.FormulaAdjoint.HEADER;
 import static org.ampi4j.core.FormulaAdjoint.NUMBERS;
-import static org.ampi4j.core.ScalarTape.KIND;
-import static org.ampi4j.core.ScalarTape.SCALED;
 import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.COMPARE;
 import static org.ampi4j.kernel.x86.Assembler.EQUAL;
@@ -28,7 +28,7 @@ import org.ampi4j.kernel.x86.Opcode;
 
 /**
  * A loop in machine code that reverses {@link Formulas} for as long as it meets known ones. It
- * checks a whole formula before it changes anything, and gives the numbers of {@link ScalarSweep}.
+ * checks a whole formula before it changes anything, and gives the numbers of {@link QuickSweep}.
  */
 final class FormulaCode {
   /** So many headers are compared at once. */
@@ -39,13 +39,6 @@ final class FormulaCode {
 
   private static final int CONSTANTS = Assembler.R11;
   private static final int DIFFERENCES = 1;
-
-  /**
-   * Where a sweep is.
-   *
-   * @param numbers the address of the last number that was read
-   */
-  record Position(int id, long numbers) {}
 
   private final Assembler code = new Assembler();
   private final List<Long> constants = new ArrayList<>();
@@ -155,20 +148,17 @@ final class FormulaCode {
     new FormulaAdjoint(formula, code).emit(top);
   }
 
-  /**
-   * Goes back towards the entry {@code end}; all between are in one page, and in one chunk.
-   *
-   * @param entries the address that the header of entry 0 would have
-   */
-  Position reverse(Position from, int end, long entries, PlaneTable planes, double[] ring) {
+  /** Goes back towards the entry {@code end}; all between are in one page, and in one chunk. */
+  void reverse(TapeCursor at, int end, PlaneTable planes, double[] ring) {
     long[] words = planes.origins;
-    words[PlaneTable.SPARE] = from.numbers;
-    long place = (long) (from.id & ResultAdjoints.PLACE) * Double.BYTES;
-    long header = entries + (long) from.id * Integer.BYTES;
-    long floor = entries + (long) end * Integer.BYTES;
+    words[PlaneTable.SPARE] = at.numbers;
+    long place = (long) (at.id & ResultAdjoints.PLACE) * Double.BYTES;
+    long header = at.entries + (long) at.id * Integer.BYTES;
+    long floor = at.entries + (long) end * Integer.BYTES;
     long reached =
         executable.run(
             MemorySegment.ofArray(words), MemorySegment.ofArray(ring), place, header, floor);
-    return new Position((int) ((reached - entries) / Integer.BYTES), words[PlaneTable.SPARE]);
+    at.id = (int) ((reached - at.entries) / Integer.BYTES);
+    at.numbers = words[PlaneTable.SPARE];
   }
 }

@@ -1,10 +1,10 @@
 package org.ampi4j.core;
 
+import static org.ampi4j.core.Entries.KIND;
+import static org.ampi4j.core.Entries.LOAD;
+import static org.ampi4j.core.Entries.SCALED;
+import static org.ampi4j.core.Entries.STORE;
 import static org.ampi4j.core.Formula.LONGEST;
-import static org.ampi4j.core.ScalarTape.KIND;
-import static org.ampi4j.core.ScalarTape.LOAD;
-import static org.ampi4j.core.ScalarTape.SCALED;
-import static org.ampi4j.core.ScalarTape.STORE;
 
 import java.util.ArrayList;
 import java.util.HashMap;

@@ -7,7 +7,7 @@ import java.util.Arrays;
  * arrays are whole lines long.
  */
 final class Page {
-  static final int ENTRIES = ScalarTape.FURTHEST + 1;
+  static final int ENTRIES = Entries.FURTHEST + 1;
 
   /** The most numbers that an entry has, but at second order. */
   private static final int MOST_NUMBERS = 3;

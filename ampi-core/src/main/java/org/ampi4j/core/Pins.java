@@ -1,6 +1,6 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.ScalarTape.FURTHEST;
+import static org.ampi4j.core.Entries.FURTHEST;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.ScalarTape.BITS;
+import static org.ampi4j.core.Entries.BITS;
 
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;

@@ -1,13 +1,24 @@
 package org.ampi4j.core;
 
+import static org.ampi4j.core.Entries.A_SHIFT;
+import static org.ampi4j.core.Entries.B_SHIFT;
+import static org.ampi4j.core.Entries.CURVED;
+import static org.ampi4j.core.Entries.FAR;
+import static org.ampi4j.core.Entries.FAR_CELL;
+import static org.ampi4j.core.Entries.FURTHEST;
+import static org.ampi4j.core.Entries.KIND_BITS;
+import static org.ampi4j.core.Entries.LOAD;
+import static org.ampi4j.core.Entries.SCALED;
+import static org.ampi4j.core.Entries.STORE;
+import static org.ampi4j.core.Entries.SUM;
+import static org.ampi4j.core.Entries.WEIGHTED;
+
 import java.util.ArrayList;
 import java.util.List;
 
 /**
  * The operations on {@code Real}s. Entries are numbered upwards from {@link #START}, and a number
- * names the entry's result; 0 stands for a constant. Each has a header, and some have numbers as
- * well. The slopes of a sum or difference take no room, and recent arguments and cells fit in the
- * header.
+ * names the entry's result; 0 stands for a constant. {@link Entries} has the encoding.
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
  * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
@@ -15,42 +26,6 @@ import java.util.List;
  * later, a product later still, and any other entry only when it must.
  */
 public final class ScalarTape {
-  // The kind of an entry, in the low three bits of its header. The first four have the distances
-  // to their arguments in the header, with 0 for a constant, and the highest for {@link Pins}.
-  public static final int SUM = 0;
-  public static final int DIFFERENCE = 1;
-
-  /** Its numbers are the slopes. */
-  public static final int WEIGHTED = 2;
-
-  /** It has one argument, and its number is the slope. */
-  static final int SCALED = 3;
-
-  /** The rest of the header is one of the {@link CellNumbers}. */
-  static final int LOAD = 4;
-
-  /** As above. The result of the entry before was written. */
-  static final int STORE = 5;
-
-  /** One of the two, which follows in the header. Its number holds an index and a cell. */
-  static final int FAR_CELL = 6;
-
-  /** One of the first four, which follows in the header. A first number holds the arguments. */
-  static final int FAR = 7;
-
-  static final int KIND_BITS = 3;
-  static final int KIND = (1 << KIND_BITS) - 1;
-
-  /** Its numbers are the slopes, their tangents, and the arguments. */
-  static final int CURVED = FAR | FAR << KIND_BITS;
-
-  /** The bits of a distance to an argument. */
-  static final int BITS = 12;
-
-  static final int FURTHEST = (1 << BITS) - 1;
-  static final int A_SHIFT = Integer.SIZE - 2 * BITS;
-  static final int B_SHIFT = Integer.SIZE - BITS;
-
   /** The number before the first entry's. No entry is near a constant's. */
   static final int START = FURTHEST;
 
@@ -99,7 +74,8 @@ public final class ScalarTape {
   /**
    * A result with these slopes by two earlier ones.
    *
-   * @param kind {@link #WEIGHTED}, or else the {@link #SUM} or {@link #DIFFERENCE} that they make
+   * @param kind {@link Entries#WEIGHTED}, or else the {@link Entries#SUM} or {@link
+   *     Entries#DIFFERENCE} that they make
    */
   public int binary(int kind, int a, double aSlope, int b, double bSlope) {
     if (kind == WEIGHTED && next - first >= TURN_AT_PRODUCT) {
@@ -134,7 +110,7 @@ public final class ScalarTape {
     if ((toA | toB) <= FURTHEST) {
       return kind | toA << A_SHIFT | toB << B_SHIFT;
     }
-    putArguments(a, b);
+    put(Entries.pair(a, b));
     return FAR | kind << KIND_BITS;
   }
 
@@ -147,11 +123,6 @@ public final class ScalarTape {
         : result < first ? pins.pin(result) : Pins.NONE;
   }
 
-  /** Both in the room of one number, which is never a NaN whose bits might change on the way. */
-  private void putArguments(int a, int b) {
-    put(Double.longBitsToDouble((long) a << 31 | b));
-  }
-
   /** As {@link #binary}, at second order, with the tangents of the slopes. */
   public int curved(int a, double aSlope, double[] aDots, int b, double bSlope, double[] bDots) {
     requireHeader();
@@ -161,7 +132,7 @@ public final class ScalarTape {
     for (int lane = 0; lane < aDots.length; lane++) {
       put(aDots[lane], bDots[lane]);
     }
-    putArguments(a, b);
+    put(Entries.pair(a, b));
     return append(CURVED);
   }
 
@@ -206,7 +177,7 @@ public final class ScalarTape {
 
   private int farCell(int kind, Contents contents, int cell) {
     requireHeader();
-    putArguments(contents.index(), cell);
+    put(Entries.pair(contents.index(), cell));
     return append(FAR_CELL | kind << KIND_BITS);
   }
 

@@ -119,8 +119,9 @@ final class MessageCalls {
           "MPI_Mrecv");
     } catch (Throwable e) {
       throw unchecked(e);
+    } finally {
+      Reference.reachabilityFence(into);
     }
-    Reference.reachabilityFence(into);
     return new Received(envelope);
   }
 
