@@ -21,6 +21,10 @@ public final class Ampi {
    * one rank of that job, and an exception aborts the job. Otherwise the ranks are threads, as in
    * {@link #run(int, Body)}, and the system property {@code ampi.ranks} gives their number, by
    * default 2.
+   *
+   * <p>Either way the body runs on other threads, so the caller must hold no lock that it needs.
+   *
+   * @throws IllegalStateException in a static initialiser, which is such a lock
    */
   public static void run(Body body) {
     Jobs.run(RankThread::new, withState(body));

@@ -219,6 +219,7 @@ class RealRulesTest {
     assertSlopes((a, b) -> a.pow(0).add(b.pow(1)), 0, 0, 0, 1);
     assertSlopes((a, _) -> a.pow(Real.of(3)), -2, 0, 12, 0);
     assertSlopes((a, _) -> a.rootN(5), -1, 0, 0.2, 0);
+    assertSlopes((a, b) -> a.max(Real.ZERO).sqrt().add(b), -2, 3, 0, 1);
   }
 
   @Test

@@ -11,6 +11,23 @@ import org.junit.jupiter.api.Timeout;
 
 @Timeout(60)
 class TapeTest {
+  private static final class Eager {
+    static final double[] GRADIENT = new double[1];
+
+    static {
+      Ampi.run(1, comm -> Derivatives.gradient(comm, (_, x) -> x.get(0), new double[1], GRADIENT));
+    }
+
+    private Eager() {}
+  }
+
+  @Test
+  void aStaticInitialiserCannotStartRanks() {
+    assertThatThrownBy(() -> assertThat(Eager.GRADIENT).isNotEmpty())
+        .cause()
+        .hasMessageContaining("while %s is being initialised", Eager.class.getName());
+  }
+
   @Test
   void oneTapeServesManySeedsAndAResetStartsAfresh() {
     Ampi.run(

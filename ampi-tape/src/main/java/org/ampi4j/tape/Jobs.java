@@ -28,6 +28,7 @@ public final class Jobs {
    */
   public static void run(ThreadFactory threads, Body body) {
     if (NativeMpi.launched()) {
+      refuseInInitialiser();
       NativeMpi.run(threads, endpoint -> runRank(endpoint, body));
     } else {
       run(Integer.parseInt(System.getProperty("ampi.ranks", "2")), threads, body);
@@ -35,14 +36,29 @@ public final class Jobs {
   }
 
   public static void run(int ranks, ThreadFactory threads, Body body) {
+    refuseInInitialiser();
     ThreadRanks.run(
         ranks, ThreadRanks.Options.DEFAULT, threads, endpoint -> runRank(endpoint, body));
   }
 
   public static void runSeeded(
       int ranks, long seed, boolean synchronous, ThreadFactory threads, Body body) {
+    refuseInInitialiser();
     var options = new ThreadRanks.Options(synchronous ? -1 : Long.MAX_VALUE, OptionalLong.of(seed));
     ThreadRanks.run(ranks, options, threads, endpoint -> runRank(endpoint, body));
+  }
+
+  /** A rank's thread would wait for the class, and the class for the rank. */
+  private static void refuseInInitialiser() {
+    StackWalker.getInstance()
+        .forEach(
+            frame -> {
+              if (frame.getMethodName().equals("<clinit>")) {
+                throw new IllegalStateException(
+                    "ranks cannot start while %s is being initialised, since they could wait for that for ever; start them from a method"
+                        .formatted(frame.getClassName()));
+              }
+            });
   }
 
   /**
