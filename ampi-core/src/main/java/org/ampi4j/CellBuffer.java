@@ -4,7 +4,6 @@ import static org.ampi4j.tape.wire.Encoding.plane;
 
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.ampi4j.core.Contents;
@@ -19,8 +18,8 @@ import org.ampi4j.types.Datatype;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Arrays as the buffer of one call. A message takes a cell from each of {@code parts} in turn: one
- * part for real numbers, two for complex ones.
+ * Arrays as the buffer of one call. A message takes a cell from each of its parts in turn: {@code
+ * array} and, for complex numbers, {@code imaginary}.
  *
  * @param single whether the numbers travel as floats
  * @param first the element of the arrays at which it starts
@@ -28,24 +27,43 @@ import org.jspecify.annotations.Nullable;
  *     constant
  */
 record CellBuffer(
-    List<RealArray> parts, boolean single, Datatype type, long first, long count, boolean early)
+    RealArray array,
+    @Nullable RealArray imaginary,
+    boolean single,
+    Datatype type,
+    long first,
+    long count,
+    boolean early)
     implements ReverseBuffer, TangentBuffer {
 
   static CellBuffer of(RealArray array) {
-    return of(List.of(array), false, Datatype.ACTIVE_DOUBLE, array.length());
+    return of(array, null, false, Datatype.ACTIVE_DOUBLE, array.length());
   }
 
   /** During a pause it travels passive, and what it receives is constant. */
-  static CellBuffer of(List<RealArray> parts, boolean single, Datatype type, long count) {
-    parts.forEach(part -> part.storage.contents());
-    RankState owner = parts.getFirst().storage.owner;
+  static CellBuffer of(
+      RealArray array, @Nullable RealArray imaginary, boolean single, Datatype type, long count) {
+    var _ = array.storage.contents();
+    if (imaginary != null) {
+      var _ = imaginary.storage.contents();
+    }
+    RankState owner = array.storage.owner;
     return new CellBuffer(
-        parts,
+        array,
+        imaginary,
         single,
         owner.isPaused() ? type.passive() : type,
         0,
         count,
         owner.evaluation == null);
+  }
+
+  private int parts() {
+    return imaginary == null ? 1 : 2;
+  }
+
+  private RealArray part(int part) {
+    return part == 0 || imaginary == null ? array : imaginary;
   }
 
   private int numberBytes() {
@@ -58,20 +76,22 @@ record CellBuffer(
 
   /** The cells of one part among the first {@code numbers} of a message. */
   private Strip strip(int part, long numbers) {
-    int n = parts.size();
+    int n = parts();
     if (n == 1 && first == 0) {
-      return new Strip(parts.getFirst().layout, 0, (int) numbers, 0, 1);
+      return numbers == array.length()
+          ? array.layout.strip()
+          : new Strip(array.layout, 0, (int) numbers, 0, 1);
     }
     int start = (int) (first * type.size() / numberBytes() / n);
-    return new Strip(parts.get(part).layout, start, (int) Math.ceilDiv(numbers - part, n), part, n);
+    return new Strip(part(part).layout, start, (int) Math.ceilDiv(numbers - part, n), part, n);
   }
 
   private Contents contents(int part) {
-    return parts.get(part).storage.contents();
+    return part(part).storage.contents();
   }
 
   private RankState state() {
-    return parts.getFirst().storage.owner;
+    return array.storage.owner;
   }
 
   private Evaluation evaluation() {
@@ -80,12 +100,12 @@ record CellBuffer(
 
   @Override
   public CellBuffer slice(long first, long count) {
-    return new CellBuffer(parts, single, type, this.first + first, count, early);
+    return new CellBuffer(array, imaginary, single, type, this.first + first, count, early);
   }
 
   @Override
   public void pack(MemorySegment to) {
-    for (int part = 0; part < parts.size(); part++) {
+    for (int part = 0; part < parts(); part++) {
       contents(part).touch(strip(part, numbers()), false);
       MemorySegment values = contents(part).values().read(0);
       if (single) {
@@ -100,7 +120,10 @@ record CellBuffer(
   public void unpack(MemorySegment from) {
     MemorySegment direct = direct();
     boolean inPlace = direct != null && from.isNative() && direct.address() == from.address();
-    for (int part = 0; part < parts.size(); part++) {
+    if (inPlace && !early && type.actives() > 0) {
+      return;
+    }
+    for (int part = 0; part < parts(); part++) {
       Strip cells = strip(part, from.byteSize() / numberBytes());
       if (cells.count() == 0) {
         continue;
@@ -112,43 +135,49 @@ record CellBuffer(
         cells.write(from, contents(part).values().write(0));
       }
       if (early || type.actives() == 0) {
-        parts.get(part).overwritten(cells);
+        part(part).overwritten(cells);
       }
     }
   }
 
   @Override
   public @Nullable MemorySegment direct() {
-    return isDirect() ? within(contents(0).values().read(0)) : null;
+    Contents contents = directContents();
+    return contents == null ? null : within(contents.values().read(0));
   }
 
   @Override
   public @Nullable MemorySegment directForWrite() {
-    return isDirect() ? within(contents(0).values().write(0)) : null;
+    Contents contents = directContents();
+    return contents == null ? null : within(contents.values().write(0));
   }
 
-  private boolean isDirect() {
-    return !single
-        && parts.size() == 1
-        && count > 0
-        && parts.getFirst().layout.isContiguous()
-        && !contents(0).isWatched();
+  /** Its contents, if they hold the numbers just as a message does. */
+  private @Nullable Contents directContents() {
+    if (single || imaginary != null || count == 0 || !array.layout.isContiguous()) {
+      return null;
+    }
+    Contents contents = array.storage.contents();
+    return contents.isWatched() ? null : contents;
   }
 
   private MemorySegment within(MemorySegment values) {
-    return values.asSlice(
-        (long) parts.getFirst().layout.offset() * Double.BYTES + first * type.size(), bytes());
+    long start = (long) array.layout.offset() * Double.BYTES + first * type.size();
+    return bytes() == values.byteSize() ? values : values.asSlice(start, bytes());
   }
 
   @Override
   public boolean isDistinct() {
-    for (int part = 0; part < parts.size(); part++) {
+    if (imaginary == null && array.layout.isContiguous()) {
+      return true;
+    }
+    for (int part = 0; part < parts(); part++) {
       Strip cells = strip(part, numbers());
       if (!cells.layout().isDistinct(cells.first(), cells.count())) {
         return false;
       }
     }
-    if (parts.size() == 1 || !parts.getFirst().storage.equals(parts.getLast().storage)) {
+    if (parts() == 1 || !array.storage.equals(part(1).storage)) {
       return true;
     }
     BitSet real = new BitSet();
@@ -160,8 +189,8 @@ record CellBuffer(
 
   @Override
   public void footprint(Footprint to) {
-    for (int part = 0; part < parts.size(); part++) {
-      Storage storage = parts.get(part).storage;
+    for (int part = 0; part < parts(); part++) {
+      Storage storage = part(part).storage;
       strip(part, numbers()).forEachInterval((from, end) -> to.covers(storage, from, end));
     }
   }
@@ -170,7 +199,7 @@ record CellBuffer(
   public Source sent() {
     long numbers = numbers();
     Source first = sent(0, numbers);
-    if (parts.size() == 1) {
+    if (parts() == 1) {
       return first;
     }
     Source second = sent(1, numbers);
@@ -181,15 +210,14 @@ record CellBuffer(
   }
 
   private Source sent(int part, long numbers) {
-    return contents(part).isActive()
-        ? recorded(contents(part), strip(part, numbers), numbers)
-        : _ -> {};
+    Contents contents = contents(part);
+    return contents.isActive() ? recorded(contents, strip(part, numbers), numbers) : _ -> {};
   }
 
   @Override
   public Target received(long actives) {
     Target first = received(0, actives);
-    if (parts.size() == 1) {
+    if (parts() == 1) {
       return first;
     }
     Target second = received(1, actives);
@@ -213,10 +241,10 @@ record CellBuffer(
   @Override
   public void packTangents(MemorySegment to) {
     long numbers = numbers();
-    if (parts.stream().anyMatch(part -> !part.storage.contents().isActive())) {
+    if (!contents(0).isActive() || !contents(parts() - 1).isActive()) {
       to.fill((byte) 0);
     }
-    for (int part = 0; part < parts.size(); part++) {
+    for (int part = 0; part < parts(); part++) {
       Contents contents = contents(part);
       for (int lane = 0; contents.isActive() && lane < evaluation().tangents; lane++) {
         strip(part, numbers).read(contents.tangents().read(lane), plane(to, 0, numbers, lane));
@@ -226,7 +254,7 @@ record CellBuffer(
 
   @Override
   public void unpackTangents(MemorySegment from, long actives) {
-    for (int part = 0; part < parts.size(); part++) {
+    for (int part = 0; part < parts(); part++) {
       Planes tangents = evaluation().activate(contents(part)).tangents();
       for (int lane = 0; lane < tangents.lanes(); lane++) {
         strip(part, actives).write(plane(from, 0, actives, lane), tangents.write(lane));
@@ -239,10 +267,10 @@ record CellBuffer(
   void copyTo(CellBuffer target) {
     Evaluation evaluation = state().differentiating();
     boolean active =
-        evaluation != null && parts.stream().anyMatch(part -> part.storage.contents().isActive());
+        evaluation != null && (contents(0).isActive() || contents(parts() - 1).isActive());
     boolean straight =
-        isDirect()
-            && target.parts.size() == 1
+        directContents() != null
+            && target.parts() == 1
             && !target.single
             && !contents(0).equals(target.contents(0));
     CellBuffer receiver = active ? target : target.passive();
@@ -284,7 +312,7 @@ record CellBuffer(
   }
 
   private CellBuffer passive() {
-    return new CellBuffer(parts, single, type.passive(), first, count, early);
+    return new CellBuffer(array, imaginary, single, type.passive(), first, count, early);
   }
 
   private void through(long bytes, Consumer<MemorySegment> fill, Consumer<MemorySegment> use) {

@@ -4,6 +4,7 @@ import java.util.function.BiFunction;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.schedule.Collective;
 import org.ampi4j.tape.schedule.Collectives;
+import org.ampi4j.types.Datatype;
 
 /** The root of the classes that each give {@link Comm} one family of calls. */
 abstract class CommBase {
@@ -31,11 +32,11 @@ abstract class CommBase {
 
   final void run(String name, Plan plan) {
     Invocation call = new Invocation(this, name, true);
-    call.start(plan.apply(call, call.collectives())).waitFor();
+    state.rank.complete(call.start(plan.apply(call, call.collectives())));
   }
 
   final Request start(String name, Plan plan) {
     Invocation call = new Invocation(this, name, false);
-    return call.start(plan.apply(call, call.collectives()));
+    return new Request(state, call.start(plan.apply(call, call.collectives())), Datatype.BYTE);
   }
 }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.function.Supplier;
 import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Communicator;
+import org.ampi4j.tape.Operation;
 import org.ampi4j.tape.Probe;
 import org.ampi4j.tape.Probed;
 import org.ampi4j.tape.Receive;
@@ -69,7 +70,8 @@ abstract class CommMessages extends CommBase {
       int destination,
       int tag) {
     Invocation call = new Invocation(this, name, blocking);
-    return call.start(call.send(buffer, destination, tag, protocol));
+    Send send = call.send(buffer, destination, tag, protocol);
+    return new Request(state, call.start(send), send.buffer().type());
   }
 
   /**
@@ -96,7 +98,7 @@ abstract class CommMessages extends CommBase {
 
   private Request receive(String name, boolean blocking, Object buffer, int source, int tag) {
     Invocation call = new Invocation(this, name, blocking);
-    return call.start(call.receive(buffer, source, tag, null));
+    return call.request(call.receive(buffer, source, tag, null));
   }
 
   /**
@@ -128,10 +130,10 @@ abstract class CommMessages extends CommBase {
     if (Payload.collide(out.buffer(), in.buffer())) {
       in = new Receive(name, raw, in.buffer(), source, receiveTag, false, null);
     }
-    Request sending = call.start(out);
-    Request receiving = call.start(in);
-    sending.waitFor();
-    return receiving.waitFor();
+    Operation sending = call.start(out);
+    Operation receiving = call.start(in);
+    state.rank.complete(sending);
+    return Status.of(state.rank.complete(receiving), in.buffer().type());
   }
 
   /** A {@link #send} to start later, any number of times. */

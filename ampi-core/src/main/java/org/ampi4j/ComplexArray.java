@@ -1,7 +1,6 @@
 package org.ampi4j;
 
 import java.util.Arrays;
-import java.util.List;
 import org.ampi4j.types.Datatype;
 
 /**
@@ -72,7 +71,7 @@ public final class ComplexArray {
   }
 
   CellBuffer buffer() {
-    return CellBuffer.of(List.of(re, im), false, Datatype.ACTIVE_COMPLEX, length());
+    return CellBuffer.of(re, im, false, Datatype.ACTIVE_COMPLEX, length());
   }
 
   @Override

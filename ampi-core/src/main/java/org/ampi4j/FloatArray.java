@@ -1,6 +1,5 @@
 package org.ampi4j;
 
-import java.util.List;
 import org.ampi4j.types.Datatype;
 
 /**
@@ -68,7 +67,7 @@ public final class FloatArray {
   }
 
   CellBuffer buffer() {
-    return CellBuffer.of(List.of(cells), true, Datatype.ACTIVE_FLOAT, length());
+    return CellBuffer.of(cells, null, true, Datatype.ACTIVE_FLOAT, length());
   }
 
   @Override

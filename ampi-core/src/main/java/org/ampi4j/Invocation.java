@@ -126,26 +126,28 @@ final class Invocation {
 
   Collectives collectives() {
     requireRoom();
-    return new Collectives(check.comm(), check.call(), blocking);
+    return new Collectives(check, blocking);
   }
 
-  Request start(Send send) {
+  Operation start(Send send) {
     Journal journal = state.journal;
-    Operation started = journal == null ? state.mode.start(send) : journal.start(send);
-    return new Request(state, started, send.buffer().type());
+    return journal == null ? state.mode.start(send) : journal.start(send);
   }
 
-  Request start(Receive receive) {
+  Operation start(Receive receive) {
     Journal journal = state.journal;
-    Operation started = journal == null ? state.mode.start(receive) : journal.start(receive);
-    return new Request(state, committing(started), receive.buffer().type());
+    return committing(journal == null ? state.mode.start(receive) : journal.start(receive));
   }
 
-  Request start(Collective collective) {
+  Operation start(Collective collective) {
     if (state.journal != null) {
       state.journal.join(collective);
     }
-    return new Request(state, committing(state.mode.start(collective)), Datatype.BYTE);
+    return committing(state.mode.start(collective));
+  }
+
+  Request request(Receive receive) {
+    return new Request(state, start(receive), receive.buffer().type());
   }
 
   private Operation committing(Operation operation) {

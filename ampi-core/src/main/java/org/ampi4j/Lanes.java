@@ -1,6 +1,6 @@
 package org.ampi4j;
 
-import static org.ampi4j.Real.times;
+import static org.ampi4j.core.Slopes.times;
 
 /** The chain rule for numbers with several tangents, or with tangents and a tape. */
 final class Lanes {

@@ -71,7 +71,7 @@ public final class Message {
       throw new IllegalStateException(
           comm.raw.where(name) + ": the " + status + " has been received already");
     }
-    Request request = call.start(call.receive(buffer, status.source(), status.tag(), probed));
+    Request request = call.request(call.receive(buffer, status.source(), status.tag(), probed));
     received = true;
     return request;
   }

@@ -3,6 +3,7 @@ package org.ampi4j;
 import static org.ampi4j.core.Entries.DIFFERENCE;
 import static org.ampi4j.core.Entries.SUM;
 import static org.ampi4j.core.Entries.WEIGHTED;
+import static org.ampi4j.core.Slopes.times;
 
 import java.util.Arrays;
 import org.ampi4j.core.ScalarTape;
@@ -161,10 +162,6 @@ public final class Real implements RealFieldElement<Real> {
         tape == null
             ? new Real(y, evaluation, 0, times(dot, da) + times(b.dot, db), null)
             : recorded(evaluation, y, tape.binary(WEIGHTED, id, da, b.id, db)));
-  }
-
-  static double times(double carried, double factor) {
-    return carried == 0 ? 0 : carried * factor;
   }
 
   private Real apply(Rule rule) {

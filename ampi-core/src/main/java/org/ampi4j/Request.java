@@ -35,7 +35,7 @@ public sealed class Request permits PersistentRequest {
     state.rank.requireThread("waitFor");
     Operation open = operation;
     if (open != null) {
-      state.rank.await(open::isReady, open::describe);
+      state.rank.await(open);
       operation = null;
       status = Status.of(open.finish(), type);
     }

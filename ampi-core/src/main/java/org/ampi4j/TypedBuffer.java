@@ -70,7 +70,7 @@ public final class TypedBuffer {
           case CellBuffer cells ->
               cells.single()
                   ? Datatype.ACTIVE_FLOAT
-                  : cells.parts().size() == 2 ? Datatype.ACTIVE_COMPLEX : Datatype.ACTIVE_DOUBLE;
+                  : cells.imaginary() != null ? Datatype.ACTIVE_COMPLEX : Datatype.ACTIVE_DOUBLE;
           default -> whole.type();
         };
     Datatype wanted = type == null ? own : type;
@@ -90,8 +90,8 @@ public final class TypedBuffer {
     }
     int[] picks = fieldsAt(runs, start, own, wanted);
     if (whole instanceof CellBuffer cells) {
-      List<RealArray> parts = cells.parts().stream().map(part -> part.select(picks)).toList();
-      return CellBuffer.of(parts, cells.single(), wanted, count);
+      RealArray imaginary = cells.imaginary() == null ? null : cells.imaginary().select(picks);
+      return CellBuffer.of(cells.array().select(picks), imaginary, cells.single(), wanted, count);
     }
     return new FieldBuffer(((FieldBuffer) whole).fields, evaluation, wanted, count, picks);
   }

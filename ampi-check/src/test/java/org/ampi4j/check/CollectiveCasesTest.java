@@ -45,6 +45,24 @@ class CollectiveCasesTest {
         (comm, x) -> comm.allReduce(x.get(0), Op.SUM).multiply(comm.rank() == 0 ? 1 : 0));
   }
 
+  /** The first three share a schedule and their cells; the passive one must not share it. */
+  @Test
+  void anAllReduceThatRepeatsIsReversedEachTime() {
+    check(
+        each(1, 2, 4),
+        27 * 7 * 3 * 7,
+        each(27 * 3 * 7, 27 * 3 * 7, 27 * 3 * 7),
+        (comm, x) -> {
+          double[] passive = x.toArray();
+          for (int k = 0; k < 3; k++) {
+            comm.allReduce(x, Op.SUM);
+          }
+          comm.allReduce(passive, Op.SUM);
+          comm.allReduce(x, Op.SUM);
+          return x.get(0).multiply(passive[0]);
+        });
+  }
+
   /** Records share the schedules of like calls, so these differ in one thing at a time. */
   @Test
   void collectivesThatAreNearlyAlikeKeepTheirOwnAdjoints() {

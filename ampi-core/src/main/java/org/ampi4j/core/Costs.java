@@ -1,7 +1,6 @@
 package org.ampi4j.core;
 
-import java.util.EnumMap;
-import java.util.Map;
+import java.util.Arrays;
 import org.ampi4j.RecordKind;
 
 /** A tape's counters, by kind of record. */
@@ -13,19 +12,21 @@ public final class Costs {
     public long nanos;
   }
 
-  private final Map<RecordKind, Line> lines = new EnumMap<>(RecordKind.class);
+  private final Line[] lines = new Line[RecordKind.values().length];
 
+  Costs() {
+    Arrays.setAll(lines, _ -> new Line());
+  }
+
+  @SuppressWarnings("EnumOrdinal") // as in an EnumMap
   public Line of(RecordKind kind) {
-    Line line = lines.get(kind);
-    if (line == null) {
-      line = new Line();
-      lines.put(kind, line);
-    }
-    return line;
+    return lines[kind.ordinal()];
   }
 
   void restartClocks() {
-    lines.values().forEach(line -> line.nanos = 0);
+    for (Line line : lines) {
+      line.nanos = 0;
+    }
   }
 
   Costs copy() {

@@ -12,6 +12,7 @@ import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.RAX;
 import static org.ampi4j.kernel.x86.Assembler.RDX;
 import static org.ampi4j.kernel.x86.Assembler.SUBTRACT;
+import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -51,7 +52,6 @@ final class FormulaAdjoint {
   /** A pin counts as a result this far back, plus its distance. No other is so far. */
   private static final int PINNED = Pins.FIRST + Formula.LONGEST;
 
-  private static final int LINE_BYTES = 64;
   private static final int PREFETCH_BYTES = 1024;
 
   private final Formula formula;
@@ -116,7 +116,7 @@ final class FormulaAdjoint {
 
   private void retreat(int stream, int bytes) {
     code.apply(SUBTRACT, stream, bytes);
-    for (int line = 0; line < bytes; line += LINE_BYTES) {
+    for (int line = 0; line < bytes; line += CACHE_LINE) {
       code.prefetch(Operand.memory(stream, line - PREFETCH_BYTES));
     }
   }
@@ -135,7 +135,7 @@ final class FormulaAdjoint {
         Operand cell = cell(STORE);
         code.lane(Opcode.LOAD, TERM, 0, cell);
         code.lane(Opcode.STORE, ZERO, 0, cell);
-        code.prefetch(Operand.indexed(RDX, RAX, -4 * LINE_BYTES));
+        code.prefetch(Operand.indexed(RDX, RAX, -4 * CACHE_LINE));
         add(current + 1, Opcode.ADD, TERM);
       }
       case SCALED -> {

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ampi4j.tape.wire.Addresses;
+import org.ampi4j.transport.Addresses;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -24,6 +24,7 @@ public final class Layout {
   private final int length;
   private final boolean contiguous;
   private @Nullable Boolean distinct;
+  private @Nullable Strip strip;
 
   // The axes again, so that finding a cell reads no array.
   private final int dimensions;
@@ -112,6 +113,14 @@ public final class Layout {
   /** The cell of each position, not to be changed, if this is a list; null if it is a box. */
   public int @Nullable [] cells() {
     return cells;
+  }
+
+  /** The {@link Strip#of strip of} it, which calls that repeat can share. */
+  public Strip strip() {
+    if (strip == null) {
+      strip = Strip.of(this);
+    }
+    return strip;
   }
 
   /** Whether position p is cell {@code offset() + p}. */

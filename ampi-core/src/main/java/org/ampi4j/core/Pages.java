@@ -1,6 +1,6 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.Streaming.LINE_BYTES;
+import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
@@ -48,9 +48,8 @@ final class Pages {
     long length = inLines(numberBytes) + inLines(headerBytes);
     if (blocks.isEmpty() || offset + length > blocks.getLast().memory().byteSize()) {
       long usual = FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS);
-      blocks.add(workshop.pool.take(Math.max(MARGIN + LINE_BYTES + length, usual)));
-      long address = blocks.getLast().memory().address();
-      offset = inLines(address + MARGIN) - address;
+      blocks.add(workshop.pool.take(Math.max(inLines(MARGIN) + length, usual)));
+      offset = inLines(MARGIN);
     }
     long numbersEnd = append(MemorySegment.ofArray(page.numbers), numberBytes) + numberBytes;
     long firstHeader = append(MemorySegment.ofArray(page.headers), headerBytes);
@@ -72,7 +71,7 @@ final class Pages {
   }
 
   private static long inLines(long bytes) {
-    return (bytes + LINE_BYTES - 1) & -LINE_BYTES;
+    return (bytes + CACHE_LINE - 1) & -CACHE_LINE;
   }
 
   int size() {

@@ -4,9 +4,9 @@ import static java.lang.foreign.ValueLayout.JAVA_LONG;
 
 import java.lang.foreign.MemorySegment;
 import org.ampi4j.tape.record.Recorder;
-import org.ampi4j.tape.wire.Addresses;
 import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
+import org.ampi4j.transport.Addresses;
 
 /**
  * A storage's values, tangents or adjoints: one plane of doubles for each lane, in one block. A

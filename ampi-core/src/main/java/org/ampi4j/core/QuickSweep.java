@@ -10,7 +10,7 @@ import static org.ampi4j.core.Entries.SCALED;
 import static org.ampi4j.core.Entries.STORE;
 import static org.ampi4j.core.Entries.WEIGHTED;
 
-import org.ampi4j.tape.wire.Addresses;
+import org.ampi4j.transport.Addresses;
 
 /** The part of a {@link ScalarSweep} with one lane that reverses the common entries. */
 final class QuickSweep {

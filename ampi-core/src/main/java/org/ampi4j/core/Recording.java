@@ -22,13 +22,16 @@ import org.jspecify.annotations.Nullable;
 /** The tape of an evaluation: records of calls and array operations, between scalar operations. */
 public final class Recording implements Recorder {
   private static final int RECENT = 16;
+  private static final List<RecordKind> KINDS = List.of(RecordKind.values());
 
   private final Workshop workshop;
   private final ScalarTape scalars;
-  private final CallTape calls;
+
+  /** The mark of each is its kind, and then the number of the scalar entry before it. */
+  private final CallTape calls = new CallTape();
+
   private final List<Contents> contents = new ArrayList<>();
   private final IdentityHashMap<Contents, BitSet> overwrittenInPause = new IdentityHashMap<>();
-  private final List<RecordKind> kinds = new ArrayList<>();
   private final @Nullable RecordedCells[] recent = new RecordedCells[RECENT];
   private Costs costs = new Costs();
 
@@ -47,7 +50,6 @@ public final class Recording implements Recorder {
   public Recording(Workshop workshop) {
     this.workshop = workshop;
     scalars = new ScalarTape(workshop, this::requireRoom);
-    calls = new CallTape(scalars::last);
   }
 
   public ScalarTape scalars() {
@@ -88,15 +90,16 @@ public final class Recording implements Recorder {
     place(
         switch (call) {
           case Call.SendStarted _, Call.ReceiveCompleted _, Call.Updated _ -> RecordKind.MESSAGE;
-          case Call.CollectiveStarted _, Call.CollectiveCompleted _ -> RecordKind.COLLECTIVE;
+          case Call.OfCollective _ -> RecordKind.COLLECTIVE;
           case Call.External _ -> RecordKind.ARRAY;
         },
         call);
   }
 
+  @SuppressWarnings("EnumOrdinal") // a mark lasts no longer than the program
   private void place(RecordKind kind, Call call) {
-    calls.record(call);
-    kinds.add(kind);
+    calls.record(
+        call, (long) kind.ordinal() << Integer.SIZE | Integer.toUnsignedLong(scalars.last()));
     Costs.Line line = costs.of(kind);
     line.records++;
     line.bytes += CallTape.RECORD_BYTES + keptForNext;
@@ -201,12 +204,14 @@ public final class Recording implements Recorder {
       costs.restartClocks();
       long clock = System.nanoTime();
       for (int index = calls.size() - 1; index >= 0; index--) {
-        if (scalar.backTo((int) calls.mark(index))) {
+        long mark = calls.mark(index);
+        if (scalar.backTo((int) mark)) {
           clock = charge(RecordKind.SCALAR, clock);
         }
         interpret(index, interpreter);
-        if (workshop.trace != null || beginsRun(index)) {
-          clock = charge(kinds.get(index), clock);
+        // Records of one kind that follow each other directly read the clock once.
+        if (workshop.trace != null || index == 0 || calls.mark(index - 1) != mark) {
+          clock = charge(KINDS.get((int) (mark >> Integer.SIZE)), clock);
         }
       }
       if (scalar.backTo(ScalarTape.START)) {
@@ -219,13 +224,6 @@ public final class Recording implements Recorder {
     } finally {
       sweep = null;
     }
-  }
-
-  /** Whether a record follows none of its kind directly. A run of them reads the clock once. */
-  private boolean beginsRun(int index) {
-    return index == 0
-        || kinds.get(index - 1) != kinds.get(index)
-        || calls.mark(index - 1) != calls.mark(index);
   }
 
   private void interpret(int index, Consumer<Call> interpreter) {
@@ -276,7 +274,6 @@ public final class Recording implements Recorder {
     calls.clear();
     scalars.clear();
     contents.clear();
-    kinds.clear();
     Arrays.fill(recent, null);
     sites.clear();
     costs = new Costs();

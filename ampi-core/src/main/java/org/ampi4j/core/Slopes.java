@@ -6,7 +6,7 @@ package org.ampi4j.core;
  * slope of an entry that depends on one result, as a tangent of 0 would from there on; two slopes
  * by one result are summed first.
  */
-final class Slopes {
+public final class Slopes {
   private Slopes() {}
 
   static double toFirst(double bar, int a, double aSlope, int b, double bSlope) {
@@ -17,7 +17,8 @@ final class Slopes {
     return a == b ? 0 : a == 0 ? alone(bar, bSlope) : times(bar, bSlope);
   }
 
-  static double times(double bar, double slope) {
+  /** An adjoint or a tangent through a slope. */
+  public static double times(double bar, double slope) {
     return bar == 0 ? 0 : bar * slope;
   }
 

@@ -3,6 +3,7 @@ package org.ampi4j.core;
 import static org.ampi4j.kernel.x86.Assembler.R8;
 import static org.ampi4j.kernel.x86.Assembler.RCX;
 import static org.ampi4j.kernel.x86.Assembler.RDI;
+import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.lang.foreign.MemorySegment;
 import org.ampi4j.kernel.x86.Assembler;
@@ -13,11 +14,9 @@ import org.ampi4j.kernel.x86.Opcode;
 
 /**
  * Copies past the cache, which saves reading the memory that is overwritten. It is machine code.
+ * Lengths and targets are multiples of a cache line.
  */
 final class Streaming {
-  /** Lengths and targets are multiples of it. */
-  static final int LINE_BYTES = 64;
-
   private static final Executable COPY = assemble();
 
   private Streaming() {}
@@ -33,12 +32,12 @@ final class Streaming {
     Label test = new Label();
     code.jump(test);
     code.bind(top);
-    for (int at = 0; at < LINE_BYTES; at += LINE_BYTES / 2) {
+    for (int at = 0; at < CACHE_LINE; at += CACHE_LINE / 2) {
       code.vector(Opcode.LOAD, 0, 0, Operand.memory(RDI, at));
       code.vector(Opcode.STREAM, 0, 0, Operand.memory(RCX, at));
     }
-    code.apply(Assembler.ADD, RDI, LINE_BYTES);
-    code.apply(Assembler.ADD, RCX, LINE_BYTES);
+    code.apply(Assembler.ADD, RDI, CACHE_LINE);
+    code.apply(Assembler.ADD, RCX, CACHE_LINE);
     code.bind(test);
     code.combine(Assembler.COMPARE, RCX, R8);
     code.jumpIf(Assembler.LESS, top);

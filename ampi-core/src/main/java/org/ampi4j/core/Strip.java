@@ -61,7 +61,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
         first,
         count,
         (cell, stride, length, position) -> {
-          if (stride == 1 && parts == 1 && length > 1) {
+          if (stride == 1 && parts == 1) {
             Sums.add(plane, cell, list, position, plane, length);
           } else {
             for (int i = 0; i < length; i++) {

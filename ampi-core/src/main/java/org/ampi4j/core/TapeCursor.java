@@ -1,7 +1,7 @@
 package org.ampi4j.core;
 
 import java.util.Objects;
-import org.ampi4j.tape.wire.Addresses;
+import org.ampi4j.transport.Addresses;
 import org.jspecify.annotations.Nullable;
 
 /** Where a sweep is on a {@link ScalarTape}. */

@@ -18,7 +18,6 @@ import org.ampi4j.tape.wire.Exchange;
 public final class Forward implements Mode {
   private final Exchange exchange;
   private final Recorder tape;
-  private final RecentSchedules schedules = new RecentSchedules();
 
   public Forward(Exchange exchange, Recorder tape) {
     this.exchange = exchange;
@@ -42,7 +41,7 @@ public final class Forward implements Mode {
 
   @Override
   public Operation start(Collective collective) {
-    return ForwardCollectives.start(collective, exchange, tape, schedules);
+    return ForwardCollectives.start(collective, exchange, tape);
   }
 
   @Override

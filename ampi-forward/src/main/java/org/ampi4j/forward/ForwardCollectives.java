@@ -1,6 +1,5 @@
 package org.ampi4j.forward;
 
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.ampi4j.tape.Operation;
@@ -11,7 +10,6 @@ import org.ampi4j.tape.record.Call;
 import org.ampi4j.tape.record.Recorder;
 import org.ampi4j.tape.schedule.Collective;
 import org.ampi4j.tape.schedule.Schedule;
-import org.ampi4j.tape.schedule.Schedule.Port;
 import org.ampi4j.tape.schedule.Schedule.Slot;
 import org.ampi4j.tape.schedule.Step;
 import org.ampi4j.tape.wire.Block;
@@ -20,25 +18,25 @@ import org.ampi4j.types.Reduction;
 import org.jspecify.annotations.Nullable;
 
 /** Records a collective as its schedule, with the operands that a nonlinear op combined. */
-record ForwardCollectives(Exchange.Running running, Schedule schedule, Call.Ran ran, Recorder tape)
+record ForwardCollectives(Exchange.Running running, Collective call, Call.Ran ran, Recorder tape)
     implements Operation {
-  static Operation start(
-      Collective call, Exchange exchange, Recorder tape, RecentSchedules schedules) {
+  static Operation start(Collective call, Exchange exchange, Recorder tape) {
     Schedule schedule = call.schedule();
     if (!schedule.isActive()) {
       return exchange.start(call);
     }
-    List<@Nullable Source> inputs = new ArrayList<>(schedule.inputs().size());
-    for (Port input : schedule.inputs()) {
-      inputs.add(input.slot().actives() == 0 ? null : Forward.recordable(input.buffer()).sent());
+    @Nullable Source[] inputs = new Source[schedule.inputs().size()];
+    for (int k = 0; k < inputs.length; k++) {
+      if (schedule.inputs().get(k).actives() > 0) {
+        inputs[k] = Forward.recordable(call.inputs().get(k)).sent();
+      }
     }
     Exchange.Running running = exchange.start(call, isNonlinear(schedule));
-    call.comm().retain();
-    tape.keep(0, call.comm()::release);
-    Call.Ran ran =
-        new Call.Ran(call.signature(), call.comm(), running.sequence(), schedules.like(schedule));
-    tape.record(new Call.CollectiveStarted(ran, inputs));
-    return new ForwardCollectives(running, schedule, ran, tape);
+    var ran = new Call.Ran(call.signature(), call.comm(), call.blocking(), schedule);
+    tape.record(
+        new Call.CollectiveStarted(
+            ran, running.sequence(), Arrays.<@Nullable Source>asList(inputs)));
+    return new ForwardCollectives(running, call, ran, tape);
   }
 
   private static boolean isNonlinear(Schedule schedule) {
@@ -53,18 +51,23 @@ record ForwardCollectives(Exchange.Running running, Schedule schedule, Call.Ran 
   @Override
   public Outcome finish() {
     running.requireOpen();
-    List<@Nullable Block> operands = isNonlinear(schedule) ? keepOperands() : List.of();
+    Schedule schedule = call.schedule();
+    List<@Nullable Block> operands = isNonlinear(schedule) ? keepOperands(schedule) : List.of();
     Outcome outcome = running.finish();
-    List<@Nullable Target> outputs = new ArrayList<>(schedule.outputs().size());
-    for (Port output : schedule.outputs()) {
-      long actives = output.slot().actives();
-      outputs.add(actives == 0 ? null : Forward.recordable(output.buffer()).received(actives));
+    @Nullable Target[] outputs = new Target[schedule.outputs().size()];
+    for (int k = 0; k < outputs.length; k++) {
+      long actives = schedule.outputs().get(k).actives();
+      if (actives > 0) {
+        outputs[k] = Forward.recordable(call.outputs().get(k)).received(actives);
+      }
     }
-    tape.record(new Call.CollectiveCompleted(ran, outputs, operands));
+    tape.record(
+        new Call.CollectiveCompleted(
+            ran, running.sequence(), Arrays.<@Nullable Target>asList(outputs), operands));
     return outcome;
   }
 
-  private List<@Nullable Block> keepOperands() {
+  private List<@Nullable Block> keepOperands(Schedule schedule) {
     @Nullable Block[] operands = new Block[schedule.slots()];
     for (Step step : schedule.steps()) {
       if (step instanceof Step.Combine(Slot _, Slot left, Slot right)) {

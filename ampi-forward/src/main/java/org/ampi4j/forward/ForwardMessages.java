@@ -2,6 +2,7 @@ package org.ampi4j.forward;
 
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Operation;
+import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.Receive;
 import org.ampi4j.tape.ReverseBuffer;
 import org.ampi4j.tape.Send;
@@ -30,16 +31,30 @@ final class ForwardMessages {
       return exchange.start(receive);
     }
     ReverseBuffer buffer = Forward.recordable(receive.buffer());
-    return exchange
-        .start(receive)
-        .then(
-            message -> {
-              long actives = buffer.type().activesIn(message.bytes());
-              if (actives > 0) {
-                tape.record(
-                    new Call.ReceiveCompleted(
-                        receive.comm(), message, actives, buffer.received(actives)));
-              }
-            });
+    return new Receiving(exchange.start(receive), receive.comm(), buffer, tape);
+  }
+
+  private record Receiving(
+      Exchange.Receiving values, Communicator comm, ReverseBuffer buffer, Recorder tape)
+      implements Operation {
+    @Override
+    public boolean isReady() {
+      return values.isReady();
+    }
+
+    @Override
+    public Outcome finish() {
+      Outcome message = values.finish();
+      long actives = buffer.type().activesIn(message.bytes());
+      if (actives > 0) {
+        tape.record(new Call.ReceiveCompleted(comm, message, actives, buffer.received(actives)));
+      }
+      return message;
+    }
+
+    @Override
+    public String describe() {
+      return values.describe();
+    }
   }
 }

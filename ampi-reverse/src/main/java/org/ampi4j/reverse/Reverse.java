@@ -1,6 +1,7 @@
 package org.ampi4j.reverse;
 
-import java.util.IdentityHashMap;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.record.Call;
@@ -19,10 +20,18 @@ public final class Reverse {
   final int lanes;
   final boolean secondOrder;
 
-  // The adjoints of collectives that are under way. That of a blocking one is awaited next, so the
-  // latest stays out of the map.
-  private final IdentityHashMap<Call.Ran, ReverseCollectives> open = new IdentityHashMap<>();
-  private @Nullable ReverseCollectives latest;
+  /** Which collective a record belongs to. */
+  private record Key(Communicator comm, long sequence) {
+    Key(Call.OfCollective call) {
+      this(call.ran().comm(), call.sequence());
+    }
+  }
+
+  /** The adjoints of collectives that go on in the background. */
+  private final Map<Key, ReverseCollectives> open = new HashMap<>();
+
+  /** That of a blocking collective, whose other record is nearly always the next. */
+  private @Nullable ReverseCollectives blocking;
 
   /**
    * Starts a sweep, on all ranks of {@code scope}, whose ledgers have been checked.
@@ -49,6 +58,10 @@ public final class Reverse {
 
   /** Reverses one record. */
   public void reverse(Call call) {
+    if (blocking != null && !(call instanceof Call.CollectiveStarted)) {
+      launch(blocking);
+      blocking = null;
+    }
     switch (call) {
       case Call.ReceiveCompleted received -> ReverseMessages.reverse(received, this);
       case Call.SendStarted sent -> ReverseMessages.reverse(sent, this);
@@ -68,21 +81,23 @@ public final class Reverse {
   }
 
   void started(ReverseCollectives run) {
-    if (latest != null) {
-      open.put(latest.ran(), latest);
+    if (run.call().ran().blocking()) {
+      blocking = run;
+    } else {
+      launch(run);
     }
-    latest = run;
+  }
+
+  private void launch(ReverseCollectives run) {
+    open.put(new Key(run.call()), run);
+    owner.launch(run);
   }
 
   /** The run that was started for a collective, which is then forgotten. */
-  @SuppressWarnings("ReferenceEquality") // both records of a collective hold the same object
-  ReverseCollectives take(Call.Ran ran) {
-    ReverseCollectives run = latest;
-    if (run == null || run.ran() != ran) {
-      return Objects.requireNonNull(open.remove(ran));
-    }
-    latest = null;
-    return run;
+  ReverseCollectives take(Call.CollectiveStarted call) {
+    ReverseCollectives run = blocking;
+    blocking = null;
+    return run != null ? run : Objects.requireNonNull(open.remove(new Key(call)));
   }
 
   /** The room for the adjoints of so many numbers. */

@@ -4,7 +4,6 @@ import java.util.List;
 import org.ampi4j.tape.ReverseBuffer.Source;
 import org.ampi4j.tape.ReverseBuffer.Target;
 import org.ampi4j.tape.record.Call;
-import org.ampi4j.tape.schedule.Schedule;
 import org.ampi4j.tape.schedule.Schedule.Slot;
 import org.ampi4j.tape.schedule.Step;
 import org.ampi4j.tape.wire.Block;
@@ -37,43 +36,42 @@ final class ReverseCollectives implements Rank.Task {
     Call.Ran ran = call.ran();
     steps = ran.schedule().steps();
     link = ran.comm().hidden();
-    tag = PrivateTags.adjoint(ran.sequence(), sweep.courier.serial());
+    tag = PrivateTags.adjoint(call.sequence(), sweep.courier.serial());
     adjoints = new SlotAdjoints(ran.schedule().slots(), sweep);
     next = steps.size() - 1;
   }
 
   static void reverse(Call.CollectiveCompleted call, Reverse sweep) {
     ReverseCollectives run = new ReverseCollectives(call, sweep);
-    List<Schedule.Port> outputs = call.ran().schedule().outputs();
+    List<Slot> outputs = call.ran().schedule().outputs();
     for (int k = outputs.size() - 1; k >= 0; k--) {
       Target target = call.outputs().get(k);
       if (target != null) {
-        Slot slot = outputs.get(k).slot();
+        Slot slot = outputs.get(k);
         Block taken = run.adjoints.room(slot);
         target.take(taken.memory());
         run.adjoints.add(slot, taken);
       }
     }
     sweep.started(run);
-    sweep.owner.launch(run);
   }
 
   static void reverse(Call.CollectiveStarted call, Reverse sweep) {
-    ReverseCollectives run = sweep.take(call.ran());
+    ReverseCollectives run = sweep.take(call);
     sweep.owner.await(run::advance, () -> "the adjoint of its " + call.ran().signature());
-    List<Schedule.Port> inputs = call.ran().schedule().inputs();
+    List<Slot> inputs = call.ran().schedule().inputs();
     for (int k = 0; k < inputs.size(); k++) {
       Source source = call.inputs().get(k);
       if (source != null) {
-        Block adjoint = run.adjoints.remove(inputs.get(k).slot());
+        Block adjoint = run.adjoints.remove(inputs.get(k));
         source.add(adjoint.memory());
         adjoint.release();
       }
     }
   }
 
-  Call.Ran ran() {
-    return call.ran();
+  Call.OfCollective call() {
+    return call;
   }
 
   @Override
@@ -83,7 +81,7 @@ final class ReverseCollectives implements Rank.Task {
         case Step.Receive(Slot slot, int peer) -> {
           if (slot.actives() > 0) {
             Block adjoint = adjoints.remove(slot);
-            sweep.owner.detach(link.send(adjoint.memory(), peer, tag, false), adjoint);
+            sweep.owner.derivatives().add(link.send(adjoint.memory(), peer, tag, false), adjoint);
           }
         }
         case Step.Send(Slot slot, int peer) -> {

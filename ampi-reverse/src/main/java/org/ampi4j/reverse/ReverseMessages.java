@@ -16,11 +16,12 @@ final class ReverseMessages {
   /** Sending copied the cells, so the adjoints of the copy are added to theirs. */
   static void reverse(Call.SendStarted call, Reverse sweep) {
     Outcome message = call.message();
-    sweep.owner.await(
-        () -> sweep.courier.hasArrived(call.comm(), message),
+    sweep.courier.receive(
+        call.comm(),
+        message,
+        call.source()::add,
         () ->
             "the adjoint of its send to rank %d with tag %d"
                 .formatted(message.peer(), message.tag()));
-    sweep.courier.open(call.comm(), message, call.source()::add);
   }
 }

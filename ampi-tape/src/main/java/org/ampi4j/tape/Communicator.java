@@ -4,15 +4,18 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.ampi4j.tape.schedule.RecentReductions;
 import org.ampi4j.tape.schedule.Schedule;
 import org.ampi4j.tape.schedule.Step;
 import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.wire.History;
 import org.ampi4j.tape.wire.Inbox;
+import org.ampi4j.tape.wire.Parcel;
 import org.ampi4j.tape.wire.Positions;
 import org.ampi4j.tape.wire.PrivateTags;
 import org.ampi4j.tape.wire.Rank;
 import org.ampi4j.transport.Link;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A communicator: a link for the program's own messages, and a private duplicate for collectives,
@@ -25,6 +28,7 @@ public final class Communicator {
 
   private final Rank owner;
   private final long id;
+  private final int rank;
   private final Link open;
   private final Link hidden;
   private final int[] worldRanks;
@@ -32,8 +36,10 @@ public final class Communicator {
   private final Positions sent = new Positions();
   private final Inbox inbox = new Inbox();
   private final PrivateTags tags = new PrivateTags();
+  private final RecentReductions reductions = new RecentReductions();
   private final History history = new History();
   private final History sweeps = new History();
+  private @Nullable Parcel[] arriving = {};
   private List<Step> lastSteps = List.of();
   private int holders = 1;
   private boolean freed;
@@ -42,6 +48,7 @@ public final class Communicator {
   Communicator(Rank owner, long id, Link open, Link hidden, int[] worldRanks) {
     this.owner = owner;
     this.id = id;
+    rank = open.rank();
     Trace trace = owner.trace();
     this.open = trace == null ? open : trace.watch(open, id, false);
     this.hidden = trace == null ? hidden : trace.watch(hidden, id, true);
@@ -58,11 +65,11 @@ public final class Communicator {
   }
 
   public int rank() {
-    return open.rank();
+    return rank;
   }
 
   public int size() {
-    return open.size();
+    return worldRanks.length;
   }
 
   public Rank owner() {
@@ -92,6 +99,18 @@ public final class Communicator {
     return inbox;
   }
 
+  /** By source, the parcel that is on its way in. */
+  public @Nullable Parcel[] arriving() {
+    if (arriving.length == 0) {
+      arriving = new Parcel[size()];
+    }
+    return arriving;
+  }
+
+  public RecentReductions reductions() {
+    return reductions;
+  }
+
   public PrivateTags tags() {
     return tags;
   }
@@ -107,9 +126,12 @@ public final class Communicator {
   }
 
   /** Notes a collective that starts. */
+  @SuppressWarnings("ReferenceEquality") // only to save a store, which the collector makes slow
   public void note(String signature, Schedule schedule) {
     history.add(signature);
-    lastSteps = schedule.steps();
+    if (lastSteps != schedule.steps()) {
+      lastSteps = schedule.steps();
+    }
   }
 
   /** The members with which the last collective exchanged messages. */

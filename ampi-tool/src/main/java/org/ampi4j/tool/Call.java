@@ -2,6 +2,7 @@ package org.ampi4j.tool;
 
 import java.util.List;
 import java.util.function.BiFunction;
+import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Operation;
 import org.ampi4j.tape.Probed;
 import org.ampi4j.tape.Receive;
@@ -189,7 +190,10 @@ public final class Call {
         details,
         List.of(send, receive),
         (call, mode) ->
-            List.of(mode.start(plan.apply(call, new Collectives(comm.raw, name, call.blocking)))));
+            List.of(
+                mode.start(
+                    plan.apply(
+                        call, new Collectives(new Arguments(comm.raw, name), call.blocking)))));
   }
 
   /** It is complete once all ranks have started it. */

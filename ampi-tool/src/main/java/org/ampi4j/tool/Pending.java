@@ -21,7 +21,7 @@ final class Pending implements Recorder {
       List<Runnable> restores) {}
 
   /** Keeps what the records refer to, and counts it. */
-  final CallTape all = new CallTape(() -> 0);
+  final CallTape all = new CallTape();
 
   private final List<org.ampi4j.tape.record.Call> records = new ArrayList<>();
   private final List<NamedArgument> arguments = new ArrayList<>();

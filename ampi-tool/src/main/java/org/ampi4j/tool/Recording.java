@@ -85,7 +85,7 @@ public final class Recording extends Evaluation {
   }
 
   private static final class Callbacks implements Recorder {
-    final CallTape records = new CallTape(() -> 0);
+    final CallTape records = new CallTape();
     private final Consumer<Runnable> tape;
     org.ampi4j.reverse.@Nullable Reverse transposer;
     int left;

@@ -112,7 +112,7 @@ final class HeldReceives {
 
   /** Starts a receive; {@code fits} says that its message is sure to fit. */
   Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
-    boolean safe = fits || !MessageCalls.OVERRUNS || into.byteSize() <= Landings.BYTES;
+    boolean safe = fits || !MessageCalls.OVERRUNS || Landings.serve(into);
     if (safe && source != Link.ANY_SOURCE && oldest(source, tag, comm) == null) {
       return calls.receive(into, source, tag, comm, fits);
     }

@@ -1,11 +1,8 @@
 package org.ampi4j.transport;
 
-import static java.lang.foreign.ValueLayout.JAVA_INT;
-import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.ampi4j.transport.DynamicLoader.unchecked;
 import static org.ampi4j.transport.Mpi.LIBRARY;
 
-import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.ref.Reference;
@@ -28,8 +25,6 @@ final class MessageCalls {
 
   private static final int ANY_SOURCE = (int) LIBRARY.value(Constant.MPI_ANY_SOURCE);
   private static final int ANY_TAG = (int) LIBRARY.value(Constant.MPI_ANY_TAG);
-  private static final long SOURCE_OFFSET = LIBRARY.value(Constant.SOURCE_OFFSET);
-  private static final long TAG_OFFSET = LIBRARY.value(Constant.TAG_OFFSET);
 
   /**
    * Given a contiguous buffer that is too short, Open MPI 4 and 5 write a long message past its
@@ -40,14 +35,16 @@ final class MessageCalls {
   /** So short a message has come with its envelope, and a blocking receive saves two calls. */
   private static final int SHORT_BYTES = 256;
 
+  /** Open MPI 4 gives this one request for all sends that are complete at once. */
+  private static final long SENT_AT_ONCE =
+      OVERRUNS ? LIBRARY.addressOrZero("ompi_request_empty") : 0;
+
+  private static final Transfer SENT = new Sent();
+
   final HeldReceives held = new HeldReceives(this);
-  final Landings landings = new Landings();
   private final BufferTypes types = new BufferTypes();
-  private final MemorySegment request = Mpi.cell();
-  private final MemorySegment message = Mpi.cell();
-  private final MemorySegment answer = Mpi.cell();
-  private final MemorySegment status =
-      Arena.ofAuto().allocate(LIBRARY.value(Constant.STATUS_BYTES), Long.BYTES);
+  final Landings landings = new Landings(types);
+  private final Answers answers = new Answers();
 
   Transfer send(MemorySegment data, int destination, int tag, long comm, boolean synchronous) {
     long type = types.plain(data);
@@ -58,21 +55,26 @@ final class MessageCalls {
           synchronous
               ? (int)
                   ISSEND.invokeExact(
-                      address(data), count, type, destination, tag, comm, request.address())
+                      address(data), count, type, destination, tag, comm, answers.request)
               : (int)
                   ISEND.invokeExact(
-                      address(data), count, type, destination, tag, comm, request.address());
+                      address(data), count, type, destination, tag, comm, answers.request);
     } catch (Throwable e) {
       throw unchecked(e);
+    } finally {
+      Reference.reachabilityFence(data);
+    }
+    if (OVERRUNS && code == 0 && Answers.handleAt(answers.request) == SENT_AT_ONCE) {
+      return SENT;
     }
     return started(code, synchronous ? "MPI_Issend" : "MPI_Isend", type, data, false);
   }
 
   Transfer receive(MemorySegment into, int source, int tag, long comm, boolean fits) {
-    if (OVERRUNS && !fits && into.byteSize() <= Landings.BYTES) {
-      MemorySegment landing = landings.take();
-      Mpi.check(post(landing, Landings.TYPE, source, tag, comm), "MPI_Irecv");
-      return new NativeTransfer(this, Mpi.handleIn(request), into, landing);
+    if (OVERRUNS && !fits && Landings.serve(into)) {
+      int landing = landings.take();
+      Mpi.check(post(landings.memory(landing), landings.type(), source, tag, comm), "MPI_Irecv");
+      return new NativeTransfer(this, Answers.handleAt(answers.request), into, landing);
     }
     long type = OVERRUNS && !fits ? types.guarded(into) : types.plain(into);
     return started(post(into, type, source, tag, comm), "MPI_Irecv", type, into, true);
@@ -83,7 +85,7 @@ final class MessageCalls {
     try {
       return (int)
           IRECV.invokeExact(
-              address(into), count, type, source(source), tag(tag), comm, request.address());
+              address(into), count, type, source(source), tag(tag), comm, answers.request);
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -95,13 +97,13 @@ final class MessageCalls {
       return receiveShort(into, claimed, envelope);
     }
     long type = OVERRUNS && bytes > into.byteSize() ? types.guarded(into) : types.plain(into);
-    Mpi.putHandle(message, claimed);
+    Answers.putHandle(answers.message, claimed);
     int code;
     try {
       code =
           (int)
               IMRECV.invokeExact(
-                  address(into), count(into, type), type, message.address(), request.address());
+                  address(into), count(into, type), type, answers.message, answers.request);
     } catch (Throwable e) {
       throw unchecked(e);
     }
@@ -109,13 +111,11 @@ final class MessageCalls {
   }
 
   private Transfer receiveShort(MemorySegment into, long claimed, Envelope envelope) {
-    Mpi.putHandle(message, claimed);
+    Answers.putHandle(answers.message, claimed);
     int count = (int) envelope.bytes();
     try {
       Mpi.check(
-          (int)
-              MRECV.invokeExact(
-                  address(into), count, Mpi.BYTE, message.address(), status.address()),
+          (int) MRECV.invokeExact(address(into), count, Mpi.BYTE, answers.message, answers.status),
           "MPI_Mrecv");
     } catch (Throwable e) {
       throw unchecked(e);
@@ -123,6 +123,18 @@ final class MessageCalls {
       Reference.reachabilityFence(into);
     }
     return new Received(envelope);
+  }
+
+  private record Sent() implements Transfer {
+    @Override
+    public boolean test() {
+      return true;
+    }
+
+    @Override
+    public Envelope envelope() {
+      throw new IllegalStateException("only a complete receive has an envelope");
+    }
   }
 
   private record Received(Envelope envelope) implements Transfer {
@@ -138,25 +150,25 @@ final class MessageCalls {
       types.free(type);
     }
     Mpi.check(code, function);
-    return new NativeTransfer(this, Mpi.handleIn(request), buffer, receives);
+    return new NativeTransfer(this, Answers.handleAt(answers.request), buffer, receives);
   }
 
   /** Tests a request, and tells {@code transfer} if it is complete. */
   void test(long handle, NativeTransfer transfer) {
-    Mpi.putHandle(request, handle);
+    Answers.putHandle(answers.request, handle);
     int code;
     try {
-      code = (int) TEST.invokeExact(request.address(), answer.address(), status.address());
+      code = (int) TEST.invokeExact(answers.request, answers.number, answers.status);
     } catch (Throwable e) {
       throw unchecked(e);
     }
     if (code != 0 && !(transfer.receives && Mpi.isTruncation(code))) {
       transfer.failed(code);
     } else if (code != 0) {
-      transfer.received(statusSource(), statusTag(), Envelope.TRUNCATED);
-    } else if (answeredYes()) {
+      transfer.received(answers.source(), answers.tag(), Envelope.TRUNCATED);
+    } else if (answers.isYes()) {
       if (transfer.receives) {
-        transfer.received(statusSource(), statusTag(), statusBytes());
+        transfer.received(answers.source(), answers.tag(), statusBytes());
       } else {
         transfer.sent();
       }
@@ -168,14 +180,12 @@ final class MessageCalls {
   @Nullable Envelope probe(int source, int tag, long comm) {
     try {
       Mpi.check(
-          (int)
-              IPROBE.invokeExact(
-                  source(source), tag(tag), comm, answer.address(), status.address()),
+          (int) IPROBE.invokeExact(source(source), tag(tag), comm, answers.number, answers.status),
           "MPI_Iprobe");
     } catch (Throwable e) {
       throw unchecked(e);
     }
-    return answeredYes() ? envelope() : null;
+    return answers.isYes() ? envelope() : null;
   }
 
   @Nullable Matched claim(int source, int tag, long comm) {
@@ -183,17 +193,14 @@ final class MessageCalls {
       int code =
           (int)
               IMPROBE.invokeExact(
-                  source(source),
-                  tag(tag),
-                  comm,
-                  answer.address(),
-                  message.address(),
-                  status.address());
+                  source(source), tag(tag), comm, answers.number, answers.message, answers.status);
       Mpi.check(code, "MPI_Improbe");
     } catch (Throwable e) {
       throw unchecked(e);
     }
-    return answeredYes() ? new Claimed(this, Mpi.handleIn(message), envelope()) : null;
+    return answers.isYes()
+        ? new Claimed(this, Answers.handleAt(answers.message), envelope())
+        : null;
   }
 
   private record Claimed(MessageCalls calls, long handle, Envelope envelope) implements Matched {
@@ -203,31 +210,19 @@ final class MessageCalls {
     }
   }
 
-  private boolean answeredYes() {
-    return answer.get(JAVA_INT, 0) != 0;
-  }
-
   private Envelope envelope() {
-    return new Envelope(statusSource(), statusTag(), statusBytes());
-  }
-
-  private int statusSource() {
-    return status.get(JAVA_INT, SOURCE_OFFSET);
-  }
-
-  private int statusTag() {
-    return status.get(JAVA_INT, TAG_OFFSET);
+    return new Envelope(answers.source(), answers.tag(), statusBytes());
   }
 
   private long statusBytes() {
     try {
       Mpi.check(
-          (int) ELEMENTS.invokeExact(status.address(), Mpi.BYTE, answer.address()),
+          (int) ELEMENTS.invokeExact(answers.status, Mpi.BYTE, answers.number),
           "MPI_Get_elements_x");
     } catch (Throwable e) {
       throw unchecked(e);
     }
-    return answer.get(JAVA_LONG, 0);
+    return answers.count();
   }
 
   private static int source(int source) {

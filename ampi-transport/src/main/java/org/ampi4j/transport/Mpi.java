@@ -27,7 +27,7 @@ final class Mpi {
   /** MPI counts in ints, so a longer buffer is cut into blocks of this size. */
   static final int BLOCK_BYTES = 1 << 30;
 
-  private static final boolean WIDE_HANDLES = LIBRARY.value(Constant.HANDLE_BYTES) == Long.BYTES;
+  static final boolean WIDE_HANDLES = LIBRARY.value(Constant.HANDLE_BYTES) == Long.BYTES;
   private static final Map<String, MethodHandle> FUNCTIONS = new ConcurrentHashMap<>();
 
   private Mpi() {}

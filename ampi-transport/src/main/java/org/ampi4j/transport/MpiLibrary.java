@@ -139,6 +139,11 @@ final class MpiLibrary {
     return symbols.find("ompi_mpi_comm_self").isPresent() ? Abi.OPEN_MPI : Abi.MPICH;
   }
 
+  /** The address of a symbol that the library need not have, or 0. */
+  long addressOrZero(String symbol) {
+    return symbols.find(symbol).map(MemorySegment::address).orElse(0L);
+  }
+
   long value(Constant constant) {
     return abi.value(constant, name -> symbols.findOrThrow(name).address());
   }

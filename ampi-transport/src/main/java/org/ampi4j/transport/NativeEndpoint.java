@@ -26,8 +26,11 @@ final class NativeEndpoint implements Endpoint {
 
   final MessageCalls calls = new MessageCalls();
 
-  /** A program that makes MPI calls of its own could block in one while a receive is held. */
-  final boolean holdsReceives;
+  /**
+   * Whether the program makes no MPI calls of its own. Only then are receives held, since it could
+   * block in one.
+   */
+  final boolean soleUser;
 
   private final NativeLink world;
 
@@ -38,8 +41,8 @@ final class NativeEndpoint implements Endpoint {
 
   private int sends;
 
-  NativeEndpoint(long comm, boolean soleUserOfMpi) {
-    holdsReceives = soleUserOfMpi;
+  NativeEndpoint(long comm, boolean soleUser) {
+    this.soleUser = soleUser;
     Optional<Duration> limit = WaitLimit.setting();
     world = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));
     alarm = new NativeLink(this, Mpi.askHandle("MPI_Comm_dup", "h", comm));

@@ -27,11 +27,8 @@ final class NativeJob {
 
   private final NativeEndpoint endpoint;
 
-  /** Whether MPI was initialised here, and so is known to allow calls from any thread. */
-  private final boolean ours;
-
   NativeJob() {
-    ours = Mpi.askInt("MPI_Initialized", "") == 0;
+    boolean ours = Mpi.askInt("MPI_Initialized", "") == 0;
     if (ours) {
       onMainThread(NativeJob::initialise);
     }
@@ -76,7 +73,8 @@ final class NativeJob {
           "this process is already running as an MPI rank, or exiting; runs cannot overlap");
     }
     try {
-      if (ours) {
+      // If MPI was initialised here, it is known to allow calls from any thread.
+      if (endpoint.soleUser) {
         complete(threads.newThread(() -> live(body)));
       } else {
         live(body);

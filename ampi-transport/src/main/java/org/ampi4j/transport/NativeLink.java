@@ -56,7 +56,7 @@ final class NativeLink implements Link {
   }
 
   private Transfer receive(MemorySegment into, int source, int tag, boolean fits) {
-    return endpoint.holdsReceives
+    return endpoint.soleUser
         ? calls.held.receive(into, source, tag, comm(), fits)
         : calls.receive(into, source, tag, comm(), fits);
   }
@@ -118,7 +118,7 @@ final class NativeLink implements Link {
 
   @Override
   public Exposure expose() {
-    if (!endpoint.holdsReceives) {
+    if (!endpoint.soleUser) {
       MpiLibrary.get().requireSafeWindows();
     }
     return new NativeExposure(endpoint, this);

@@ -13,7 +13,7 @@ final class NativeTransfer implements Transfer {
   private @Nullable MemorySegment buffer;
 
   /** Where a receive's message arrives, if not in the buffer. */
-  private @Nullable MemorySegment landing;
+  private int landing = Landings.NONE;
 
   private int error;
   private int source;
@@ -27,7 +27,7 @@ final class NativeTransfer implements Transfer {
     this.receives = receives;
   }
 
-  NativeTransfer(MessageCalls calls, long request, MemorySegment buffer, MemorySegment landing) {
+  NativeTransfer(MessageCalls calls, long request, MemorySegment buffer, int landing) {
     this(calls, request, buffer, true);
     this.landing = landing;
   }
@@ -51,7 +51,7 @@ final class NativeTransfer implements Transfer {
     this.tag = tag;
     // A guarded receive has room for a little more than its buffer.
     this.bytes = buffer != null && bytes > buffer.byteSize() ? Envelope.TRUNCATED : bytes;
-    if (buffer != null && landing != null) {
+    if (buffer != null && landing != Landings.NONE) {
       calls.landings.deliver(landing, buffer, this.bytes < 0 ? buffer.byteSize() : bytes);
     }
     buffer = null;

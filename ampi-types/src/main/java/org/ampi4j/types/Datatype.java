@@ -61,6 +61,7 @@ public final class Datatype {
   private final long size;
   private final long actives;
   private final Datatype passive;
+  private final @Nullable Primitive uniform;
 
   private Datatype(
       String name, List<Run> runs, long lowerBound, long extent, boolean derived, boolean resized) {
@@ -72,6 +73,8 @@ public final class Datatype {
     this.resized = resized;
     size = runs.stream().mapToLong(Run::bytes).sum();
     actives = runs.stream().mapToLong(run -> run.length * run.primitive.actives()).sum();
+    List<Primitive> kinds = runs.stream().map(Run::primitive).distinct().toList();
+    uniform = kinds.size() == 1 ? kinds.getFirst() : null;
     List<Run> plain =
         runs.stream().map(run -> new Run(run.primitive.passive(), run.offset, run.length)).toList();
     passive =
@@ -307,14 +310,7 @@ public final class Datatype {
 
   /** The one primitive that the type is made of, or null if there are several or none. */
   public @Nullable Primitive uniform() {
-    Primitive found = null;
-    for (Run run : runs) {
-      if (found != null && found != run.primitive) {
-        return null;
-      }
-      found = run.primitive;
-    }
-    return found;
+    return uniform;
   }
 
   /**

@@ -89,7 +89,7 @@ class TraceTest {
               "kernel",
               "send: tag 7, 24 bytes",
               "forward sweep",
-              "send: derivative of a message, 56 bytes",
+              "send: derivative of a message, 64 bytes",
               "reverse: kernel",
               "reverse sweep");
     }

@@ -20,8 +20,25 @@ public sealed interface Call {
   record ReceiveCompleted(Communicator comm, Outcome message, long actives, Target target)
       implements Call {}
 
+  /** Either record of a collective. */
+  sealed interface OfCollective extends Call {
+    Ran ran();
+
+    /** How many collectives came before it on its communicator. */
+    long sequence();
+
+    /** The record of another collective on the same cells. */
+    OfCollective as(Ran ran, long sequence);
+  }
+
   /** A collective has read its inputs; a passive one has no source. */
-  record CollectiveStarted(Ran ran, List<@Nullable Source> inputs) implements Call {}
+  record CollectiveStarted(Ran ran, long sequence, List<@Nullable Source> inputs)
+      implements OfCollective {
+    @Override
+    public CollectiveStarted as(Ran ran, long sequence) {
+      return new CollectiveStarted(ran, sequence, inputs);
+    }
+  }
 
   /**
    * A collective has written its outputs.
@@ -29,7 +46,13 @@ public sealed interface Call {
    * @param operands by slot, the messages that a nonlinear op combined
    */
   record CollectiveCompleted(
-      Ran ran, List<@Nullable Target> outputs, List<@Nullable Block> operands) implements Call {}
+      Ran ran, long sequence, List<@Nullable Target> outputs, List<@Nullable Block> operands)
+      implements OfCollective {
+    @Override
+    public CollectiveCompleted as(Ran ran, long sequence) {
+      return new CollectiveCompleted(ran, sequence, outputs, operands);
+    }
+  }
 
   /**
    * Another rank has replaced exposed numbers by old {@code op} operand.
@@ -51,10 +74,6 @@ public sealed interface Call {
   /** Local work with a reverse rule of its own, such as a kernel. */
   record External(Runnable reverse) implements Call {}
 
-  /**
-   * A collective that ran, as the {@code sequence}-th on its communicator.
-   *
-   * @param schedule its form; the buffers in it may be those of another call
-   */
-  record Ran(String signature, Communicator comm, long sequence, Schedule schedule) {}
+  /** A collective that ran, but for its buffers. */
+  record Ran(String signature, Communicator comm, boolean blocking, Schedule schedule) {}
 }

@@ -2,17 +2,17 @@ package org.ampi4j.tape.record;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.ReverseBuffer.Source;
 import org.ampi4j.tape.ReverseBuffer.Target;
+import org.ampi4j.tape.wire.Pool;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Records in order, each with a mark that places it among the tool's own operations. Those of
- * messages are kept as numbers, since the garbage collector would copy millions of small objects
- * again and again.
+ * messages and collectives are kept as numbers, since the garbage collector would copy millions of
+ * small objects again and again.
  */
 public final class CallTape implements Recorder {
   /** What a record and the small objects behind it take on the heap at most, roughly. */
@@ -41,12 +41,24 @@ public final class CallTape implements Recorder {
     /** A message's communicator, or null for any other record. */
     final @Nullable Communicator[] comms = new Communicator[PAGE];
 
-    /** A message's source or target, or else the record itself. */
+    /** A message's source or target, or else the record, or one of a like collective. */
     final Object[] subjects = new Object[PAGE];
 
     Page(long[] numbers, int first) {
       this.numbers = numbers;
       this.first = first;
+    }
+
+    /** Reads all its cache lines, whose misses then overlap. The result means nothing. */
+    long fetch() {
+      long sum = 0;
+      for (int at = first; at < at(PAGE); at += Pool.CACHE_LINE / Long.BYTES) {
+        sum += numbers[at];
+      }
+      for (int place = 0; place < PAGE; place += Pool.CACHE_LINE / Long.BYTES) {
+        sum += (comms[place] == null ? 0 : 1) + (subjects[place] == null ? 0 : 1);
+      }
+      return sum;
     }
 
     int at(int place) {
@@ -66,10 +78,12 @@ public final class CallTape implements Recorder {
 
     Call get(int place) {
       Communicator comm = comms[place];
-      if (comm == null) {
-        return (Call) subjects[place];
-      }
       int at = at(place);
+      if (comm == null) {
+        return subjects[place] instanceof Call.OfCollective like
+            ? like.as(like.ran(), numbers[at + POSITION])
+            : (Call) subjects[place];
+      }
       long both = numbers[at + PEER_AND_TAG];
       var message =
           new Outcome(
@@ -84,31 +98,49 @@ public final class CallTape implements Recorder {
     }
   }
 
-  private final LongSupplier mark;
   private final List<Page> pages = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
+  private final RecentCollectives collectives = new RecentCollectives();
+  private @Nullable Communicator held;
   private int size;
   private long keptBytes;
 
-  public CallTape(LongSupplier mark) {
-    this.mark = mark;
-  }
+  @SuppressWarnings("UnusedVariable") // it keeps the JIT from dropping the reads
+  private long fetched;
 
   @Override
   public void record(Call call) {
+    record(call, 0);
+  }
+
+  /** Places a record with a mark. */
+  public void record(Call call, long mark) {
     int place = size % PAGE;
     size = Math.incrementExact(size);
     if (place == 0) {
       pages.add(nextPage());
     }
     Page page = pages.getLast();
-    page.numbers[page.at(place) + MARK] = mark.getAsLong();
+    page.numbers[page.at(place) + MARK] = mark;
     if (call instanceof Call.SendStarted sent) {
       page.put(place, sent.comm(), sent.message(), SENT, sent.source());
     } else if (call instanceof Call.ReceiveCompleted got) {
       page.put(place, got.comm(), got.message(), got.actives(), got.target());
+    } else if (call instanceof Call.OfCollective collective) {
+      hold(collective.ran().comm());
+      page.numbers[page.at(place) + POSITION] = collective.sequence();
+      page.subjects[place] = collectives.like(collective);
     } else {
       page.subjects[place] = call;
+    }
+  }
+
+  /** The adjoint of a collective runs on its communicator, even if the program frees that. */
+  private void hold(Communicator comm) {
+    if (!comm.equals(held)) {
+      held = comm;
+      comm.retain();
+      releases.add(comm::release);
     }
   }
 
@@ -132,7 +164,11 @@ public final class CallTape implements Recorder {
     return size;
   }
 
+  /** A record. They are asked for from the last to the first. */
   public Call call(int index) {
+    if (index % PAGE == 0 && index > 0) {
+      fetched += pages.get(index / PAGE - 1).fetch();
+    }
     return pages.get(index / PAGE).get(index % PAGE);
   }
 
@@ -151,6 +187,8 @@ public final class CallTape implements Recorder {
     releases.reversed().forEach(Runnable::run);
     releases.clear();
     pages.clear();
+    collectives.clear();
+    held = null;
     size = 0;
     keptBytes = 0;
   }

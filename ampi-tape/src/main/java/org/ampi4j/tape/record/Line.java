@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One end's account of the messages of one (communicator, source, destination, tag). It keeps
@@ -30,28 +31,30 @@ final class Line {
   /** An active message. */
   record Entry(String call, long bytes, long actives) {}
 
-  private static final class Run {
+  /** Equal active messages in a row. */
+  private final class Run {
     final Entry entry;
+    final long hash;
     final long first;
+    final @Nullable Run previous = last;
     long length;
 
     Run(Entry entry, long first, long length) {
       this.entry = entry;
       this.first = first;
       this.length = length;
+      hash = hash(entry);
     }
   }
 
   private final Key key;
-  private final long hash;
-  private final List<Run> runs = new ArrayList<>();
+  private @Nullable Run last;
   private String passiveCall = "";
   private long firstPosition = Long.MAX_VALUE;
   private long count;
 
   Line(Key key) {
     this.key = key;
-    hash = mix(mix(mix(mix(1, key.comm), key.source), key.destination), key.tag);
   }
 
   /** Enters a message, and gives its hash; that of a passive one is 0. */
@@ -62,23 +65,26 @@ final class Line {
       passiveCall = passiveCall.isEmpty() || passiveCall.equals(call) ? call : "call";
       return 0;
     }
-    Run last = runs.isEmpty() ? null : runs.getLast();
     if (last == null
         || last.first + last.length != position
         || last.entry.bytes != bytes
         || last.entry.actives != actives
         || !last.entry.call.equals(call)) {
       last = new Run(new Entry(call, bytes, actives), position, 0);
-      runs.add(last);
     }
     last.length++;
-    return hash(position, last.entry);
+    return mix(last.hash, position);
   }
 
   /** Both ends of a message must give the same. Only a collective has the same name at both. */
   long hash(long position, Entry entry) {
+    return mix(hash(entry), position);
+  }
+
+  private long hash(Entry entry) {
+    long line = mix(mix(mix(mix(1, key.comm), key.source), key.destination), key.tag);
     long name = key.tag == COLLECTIVES ? entry.call.hashCode() : 0;
-    return mix(mix(mix(mix(hash, position), entry.bytes), entry.actives), name);
+    return mix(mix(mix(line, entry.bytes), entry.actives), name);
   }
 
   private static long mix(long hash, long value) {
@@ -95,10 +101,18 @@ final class Line {
     return count;
   }
 
+  private List<Run> runs() {
+    List<Run> runs = new ArrayList<>();
+    for (Run run = last; run != null; run = run.previous) {
+      runs.add(run);
+    }
+    return runs.reversed();
+  }
+
   /** The active messages by position. */
   Map<Long, Entry> entries() {
     TreeMap<Long, Entry> entries = new TreeMap<>();
-    for (Run run : runs) {
+    for (Run run : runs()) {
       for (long k = 0; k < run.length; k++) {
         entries.put(run.first + k, run.entry);
       }
@@ -121,6 +135,7 @@ final class Line {
     out.writeUTF(passiveCall);
     out.writeLong(firstPosition);
     out.writeLong(count);
+    List<Run> runs = runs();
     out.writeInt(runs.size());
     for (Run run : runs) {
       out.writeUTF(run.entry.call);
@@ -138,7 +153,7 @@ final class Line {
     line.count = in.readLong();
     for (int left = in.readInt(); left > 0; left--) {
       Entry entry = new Entry(in.readUTF(), in.readLong(), in.readLong());
-      line.runs.add(new Run(entry, in.readLong(), in.readLong()));
+      line.last = line.new Run(entry, in.readLong(), in.readLong());
     }
     return line;
   }

@@ -17,19 +17,19 @@ import org.jspecify.annotations.Nullable;
  * in place. What matters only at the root comes as a supplier, which is not asked elsewhere.
  */
 public final class Collectives {
-  private final Communicator comm;
-  private final String name;
-  private final boolean blocking;
+  final Communicator comm;
+  final String name;
+  final boolean blocking;
   private final Arguments check;
   private final int rank;
   private final int size;
 
-  /** For one call, which the program knows by {@code name}. */
-  public Collectives(Communicator comm, String name, boolean blocking) {
-    this.comm = comm;
-    this.name = name;
+  /** For one call. */
+  public Collectives(Arguments check, boolean blocking) {
+    this.check = check;
     this.blocking = blocking;
-    check = new Arguments(comm, name);
+    comm = check.comm();
+    name = check.call();
     rank = comm.rank();
     size = comm.size();
   }
@@ -111,13 +111,16 @@ public final class Collectives {
 
   public Collective reduce(Buffer operand, Supplier<Buffer> result, Reduction op, int root) {
     Buffer target = isRoot(root) ? resultOf(operand, result.get()) : null;
-    Schedule schedule = Reductions.reduce(rank, size, operand(operand, op), target, op, root);
-    return call(" with " + op.name() + " to root " + root, schedule);
+    Draft draft = Reductions.reduce(rank, size, operand(operand, op), target, op, root);
+    return call(" with " + op.name() + " to root " + root, draft);
   }
 
   public Collective allReduce(Buffer operand, Buffer result, Reduction op) {
-    return reduction(
-        Reductions.allReduce(rank, size, operand(operand, op), resultOf(operand, result), op));
+    RecentReductions recent = comm.reductions();
+    Collective known = recent.repeat(this, operand(operand, op), resultOf(operand, result), op);
+    return known != null
+        ? known
+        : recent.note(reduction(Reductions.allReduce(rank, size, operand, result, op)));
   }
 
   public Collective scan(Buffer operand, Buffer result, Reduction op, boolean exclusive) {
@@ -172,11 +175,11 @@ public final class Collectives {
     return result;
   }
 
-  private Collective reduction(Schedule schedule) {
-    return call(" with " + schedule.op().name(), schedule);
+  private Collective reduction(Draft draft) {
+    return call(" with " + draft.op.name(), draft);
   }
 
-  private Collective call(String details, Schedule schedule) {
-    return new Collective(name, name.concat(details), comm, schedule, blocking);
+  private Collective call(String details, Draft draft) {
+    return draft.call(name, name.concat(details), comm, blocking);
   }
 }

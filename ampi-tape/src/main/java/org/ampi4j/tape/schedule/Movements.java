@@ -19,103 +19,103 @@ public final class Movements {
   private Movements() {}
 
   /** Dissemination: after round k a rank has heard from the 2^k ranks before it. */
-  static Schedule barrier(int rank, int size) {
-    Schedule schedule = new Schedule();
-    Slot signal = schedule.read(NOTHING);
+  static Draft barrier(int rank, int size) {
+    Draft draft = new Draft();
+    Slot signal = draft.read(NOTHING);
     for (int distance = 1; distance < size; distance *= 2) {
-      schedule.send(signal, (rank + distance) % size);
-      signal = schedule.receive(NOTHING, Math.floorMod(rank - distance, size));
+      draft.send(signal, (rank + distance) % size);
+      signal = draft.receive(NOTHING, Math.floorMod(rank - distance, size));
     }
-    return schedule;
+    return draft;
   }
 
   /** A binomial tree. */
-  static Schedule bcast(int rank, int size, Buffer buffer, int root) {
-    Schedule schedule = new Schedule();
+  static Draft bcast(int rank, int size, Buffer buffer, int root) {
+    Draft draft = new Draft();
     int place = Math.floorMod(rank - root, size);
     int span = Integer.lowestOneBit(place);
     Slot data;
     if (place == 0) {
       span = 2 * Integer.highestOneBit(size);
-      data = schedule.read(buffer);
+      data = draft.read(buffer);
     } else {
-      data = schedule.receive(buffer, Math.floorMod(rank - span, size));
-      schedule.write(data, buffer);
+      data = draft.receive(buffer, Math.floorMod(rank - span, size));
+      draft.write(data, buffer);
     }
     for (span /= 2; span > 0; span /= 2) {
       if (place + span < size) {
-        schedule.send(data, (rank + span) % size);
+        draft.send(data, (rank + span) % size);
       }
     }
-    return schedule;
+    return draft;
   }
 
-  static Schedule gather(int rank, @Nullable Buffer mine, Buffer[] all) {
-    Schedule schedule = new Schedule();
+  static Draft gather(int rank, @Nullable Buffer mine, Buffer[] all) {
+    Draft draft = new Draft();
     if (mine != null) {
-      schedule.write(schedule.read(mine), all[rank]);
+      draft.write(draft.read(mine), all[rank]);
     }
-    receiveFromOthers(schedule, rank, all);
-    return schedule;
+    receiveFromOthers(draft, rank, all);
+    return draft;
   }
 
-  static Schedule scatter(int rank, Buffer[] all, @Nullable Buffer mine) {
-    Schedule schedule = new Schedule();
+  static Draft scatter(int rank, Buffer[] all, @Nullable Buffer mine) {
+    Draft draft = new Draft();
     if (mine != null) {
-      schedule.write(schedule.read(all[rank]), mine);
+      draft.write(draft.read(all[rank]), mine);
     }
-    sendToOthers(schedule, rank, all);
-    return schedule;
+    sendToOthers(draft, rank, all);
+    return draft;
   }
 
-  public static Schedule allGather(int rank, @Nullable Buffer mine, Buffer[] all) {
-    Schedule schedule = new Schedule();
-    Slot data = schedule.read(mine == null ? all[rank] : mine);
+  public static Draft allGather(int rank, @Nullable Buffer mine, Buffer[] all) {
+    Draft draft = new Draft();
+    Slot data = draft.read(mine == null ? all[rank] : mine);
     if (mine != null) {
-      schedule.write(data, all[rank]);
+      draft.write(data, all[rank]);
     }
     for (int distance = 1; distance < all.length; distance++) {
-      schedule.send(data, (rank + distance) % all.length);
+      draft.send(data, (rank + distance) % all.length);
     }
-    receiveFromOthers(schedule, rank, all);
-    return schedule;
+    receiveFromOthers(draft, rank, all);
+    return draft;
   }
 
-  public static Schedule allToAll(int rank, Buffer[] to, Buffer[] from) {
-    Schedule schedule = new Schedule();
-    schedule.write(schedule.read(to[rank]), from[rank]);
-    sendToOthers(schedule, rank, to);
-    receiveFromOthers(schedule, rank, from);
-    return schedule;
+  public static Draft allToAll(int rank, Buffer[] to, Buffer[] from) {
+    Draft draft = new Draft();
+    draft.write(draft.read(to[rank]), from[rank]);
+    sendToOthers(draft, rank, to);
+    receiveFromOthers(draft, rank, from);
+    return draft;
   }
 
   /** Any messages at all. Those between two ranks match in the order of the lists. */
-  static Schedule exchange(List<Edge> sends, List<Edge> receives) {
-    Schedule schedule = new Schedule();
+  static Draft exchange(List<Edge> sends, List<Edge> receives) {
+    Draft draft = new Draft();
     for (Edge edge : sends) {
       if (edge.peer != Communicator.PROC_NULL) {
-        schedule.send(schedule.read(edge.buffer), edge.peer);
+        draft.send(draft.read(edge.buffer), edge.peer);
       }
     }
     for (Edge edge : receives) {
       if (edge.peer != Communicator.PROC_NULL) {
-        schedule.write(schedule.receive(edge.buffer, edge.peer), edge.buffer);
+        draft.write(draft.receive(edge.buffer, edge.peer), edge.buffer);
       }
     }
-    return schedule;
+    return draft;
   }
 
-  private static void sendToOthers(Schedule schedule, int rank, Buffer[] to) {
+  private static void sendToOthers(Draft draft, int rank, Buffer[] to) {
     for (int distance = 1; distance < to.length; distance++) {
       int peer = (rank + distance) % to.length;
-      schedule.send(schedule.read(to[peer]), peer);
+      draft.send(draft.read(to[peer]), peer);
     }
   }
 
-  private static void receiveFromOthers(Schedule schedule, int rank, Buffer[] from) {
+  private static void receiveFromOthers(Draft draft, int rank, Buffer[] from) {
     for (int distance = 1; distance < from.length; distance++) {
       int peer = Math.floorMod(rank - distance, from.length);
-      schedule.write(schedule.receive(from[peer], peer), from[peer]);
+      draft.write(draft.receive(from[peer], peer), from[peer]);
     }
   }
 }

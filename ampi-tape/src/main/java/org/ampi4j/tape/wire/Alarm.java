@@ -41,7 +41,7 @@ public final class Alarm implements Rank.Task, AutoCloseable {
     for (int rank = 0; rank < comm.size(); rank++) {
       if (rank != comm.rank()) {
         Transfer send = comm.hidden().send(text.memory(), rank, PrivateTags.ALARM, false);
-        comm.owner().detach(send, text.retain());
+        comm.owner().derivatives().add(send, text.retain());
       }
     }
     text.release();

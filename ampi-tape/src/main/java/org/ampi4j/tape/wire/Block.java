@@ -12,7 +12,7 @@ public final class Block {
   Block(Pool pool, Pool.Piece piece, long bytes) {
     this.pool = pool;
     this.piece = piece;
-    memory = piece.memory().asSlice(0, bytes);
+    memory = piece.start(bytes);
   }
 
   public MemorySegment memory() {

@@ -56,6 +56,9 @@ public interface Encoding {
    * One lane's plane in a segment of {@code actives} derivatives a lane, from byte {@code start}.
    */
   static MemorySegment plane(MemorySegment planes, long start, long actives, int lane) {
-    return planes.asSlice(start + lane * actives * Double.BYTES, actives * Double.BYTES);
+    long bytes = actives * Double.BYTES;
+    return start == 0 && lane == 0 && bytes == planes.byteSize()
+        ? planes
+        : planes.asSlice(start + lane * bytes, bytes);
   }
 }

@@ -148,7 +148,7 @@ public final class Exchange implements Mode {
       boolean synchronous = send.protocol() == Send.Protocol.SYNCHRONOUS;
       Transfer started = comm.open().send(message.memory(), to, send.tag(), synchronous);
       if (buffered) {
-        owner.detachBuffered(started, Objects.requireNonNull(message.block()));
+        owner.buffered().add(started, Objects.requireNonNull(message.block()));
       } else {
         payload = message;
         transfer = started;
@@ -262,7 +262,7 @@ public final class Exchange implements Mode {
     private final boolean blocking;
 
     private Running(Collective call, ScheduleRun run) {
-      super(call.comm(), call.blocking(), call.blocking() ? List.of() : call.schedule().written());
+      super(call.comm(), call.blocking(), call.outputs());
       this.run = run;
       blocking = call.blocking();
       sequence = comm.tags().open();

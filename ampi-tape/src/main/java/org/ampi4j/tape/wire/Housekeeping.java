@@ -11,9 +11,9 @@ import org.ampi4j.tape.Buffer;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.MemoryBuffer;
 import org.ampi4j.tape.schedule.Collective;
+import org.ampi4j.tape.schedule.Draft;
 import org.ampi4j.tape.schedule.Movements;
 import org.ampi4j.tape.schedule.Reductions;
-import org.ampi4j.tape.schedule.Schedule;
 import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.Datatype;
 import org.ampi4j.types.Reduction;
@@ -36,8 +36,8 @@ public final class Housekeeping {
   /** As {@link #allReduce}, but it leaves no mark in the communicator's {@link History}. */
   static long[] unlisted(Communicator comm, String purpose, Reduction op, long... values) {
     Buffer buffer = buffer(values);
-    Schedule schedule = Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, op);
-    run(comm, purpose, schedule, PrivateTags.housekeeping(purpose));
+    Draft draft = Reductions.allReduce(comm.rank(), comm.size(), buffer, buffer, op);
+    run(comm, purpose, draft, PrivateTags.housekeeping(purpose));
     return values;
   }
 
@@ -103,21 +103,26 @@ public final class Housekeeping {
     long hash = Arrays.hashCode(members);
     long[] values = {id, hash, -hash};
     Buffer buffer = buffer(values);
-    Schedule schedule = Reductions.allReduce(me, members.length, buffer, buffer, Reduction.MAX);
-    run(comm, call, schedule.among(members), tag);
+    Draft draft = Reductions.allReduce(me, members.length, buffer, buffer, Reduction.MAX);
+    run(comm, call, draft.among(members), tag);
     if (values[1] != -values[2]) {
       throw new AmpiException(comm.where(call) + ": the members do not all give the same group");
     }
     return values[0];
   }
 
-  private static void run(Communicator comm, String purpose, Schedule schedule) {
-    comm.note(purpose, schedule);
-    run(comm, purpose, schedule, PrivateTags.housekeeping(purpose));
+  private static void run(Communicator comm, String purpose, Draft draft) {
+    Collective call = draft.call(purpose, purpose, comm, true);
+    comm.note(purpose, call.schedule());
+    run(call, PrivateTags.housekeeping(purpose));
   }
 
-  private static void run(Communicator comm, String purpose, Schedule schedule, int tag) {
-    Collective call = new Collective(purpose, purpose, comm, schedule, true);
+  private static void run(Communicator comm, String purpose, Draft draft, int tag) {
+    run(draft.call(purpose, purpose, comm, true), tag);
+  }
+
+  private static void run(Collective call, int tag) {
+    Communicator comm = call.comm();
     ScheduleRun run = new ScheduleRun(call, Encoding.VALUES, false);
     comm.owner().windows().publish();
     run.start(tag);

@@ -38,7 +38,10 @@ public record Payload(MemorySegment memory, @Nullable Block block) {
   public static boolean collide(Buffer source, Buffer target) {
     MemorySegment a = source.direct();
     MemorySegment b = target.direct();
-    return a != null && b != null && a.asOverlappingSlice(b).isPresent();
+    return a != null
+        && b != null
+        && a.address() < b.address() + b.byteSize()
+        && b.address() < a.address() + a.byteSize();
   }
 
   Payload first(long bytes) {

@@ -2,10 +2,9 @@ package org.ampi4j.tape.wire;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
-import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -18,7 +17,9 @@ public final class Pool {
   private static final int SMALLEST = 64;
   private static final int STEPS_PER_DOUBLING = 16;
   private static final long LARGE = 1 << 16;
-  private static final int CACHE_LINE = 64;
+
+  /** The bytes to which every block is aligned. */
+  public static final int CACHE_LINE = 64;
 
   /** Unused bytes before and after every block, since a kernel's vectors reach past its ends. */
   private static final int LEAD = CACHE_LINE;
@@ -26,12 +27,51 @@ public final class Pool {
   private static final int SLACK = LEAD + 128;
 
   /** Memory of one size class; a large piece has an arena to itself, so that it can be freed. */
-  record Piece(MemorySegment memory, int sizeClass, @Nullable Arena arena) {}
+  static final class Piece {
+    private final MemorySegment memory;
+    private final Shelf shelf;
+    private final @Nullable Arena arena;
+    private MemorySegment start;
+
+    private Piece(MemorySegment memory, Shelf shelf, @Nullable Arena arena) {
+      this.memory = memory;
+      this.shelf = shelf;
+      this.arena = arena;
+      start = memory;
+    }
+
+    /** Its first bytes. Mostly they are as many as the last time. */
+    MemorySegment start(long bytes) {
+      if (start.byteSize() != bytes) {
+        start = memory.asSlice(0, bytes);
+      }
+      return start;
+    }
+  }
+
+  /**
+   * The idle pieces of a size class. One that returns to its place is not stored again, since the
+   * collector's barrier would cost more than all the rest.
+   */
+  private static final class Shelf {
+    Piece[] pieces = {};
+    int count;
+
+    void put(Piece piece) {
+      if (count == pieces.length) {
+        pieces = Arrays.copyOf(pieces, 2 * count + 1);
+      }
+      if (!piece.equals(pieces[count])) {
+        pieces[count] = piece;
+      }
+      count++;
+    }
+  }
 
   private final Arena small = Arena.ofShared();
   private final HugePages hugePages = new HugePages();
   private final Set<Arena> large = new HashSet<>();
-  private final List<ArrayDeque<Piece>> idle = new ArrayList<>();
+  private @Nullable Shelf[] idle = {};
   private long used;
   private long peak;
   private long held;
@@ -43,13 +83,11 @@ public final class Pool {
     int shift = Long.SIZE - Long.numberOfLeadingZeros(least / (2 * STEPS_PER_DOUBLING));
     long steps = (least >> shift) + 1;
     int sizeClass = shift * STEPS_PER_DOUBLING + (int) steps;
-    while (idle.size() <= sizeClass) {
-      idle.add(new ArrayDeque<>(1));
-    }
-    Piece piece = idle.get(sizeClass).pollLast();
-    if (piece == null) {
-      piece = allocate(steps << shift, sizeClass);
-    }
+    Shelf shelf = sizeClass < idle.length ? idle[sizeClass] : null;
+    Piece piece =
+        shelf != null && shelf.count > 0
+            ? shelf.pieces[--shelf.count]
+            : allocate(steps << shift, sizeClass);
     used += piece.memory.byteSize();
     peak = Math.max(peak, used);
     return new Block(this, piece, bytes);
@@ -76,28 +114,35 @@ public final class Pool {
       large.add(own);
     }
     held += bytes;
-    return new Piece(memory.asSlice(LEAD, bytes), sizeClass, own);
+    return new Piece(memory.asSlice(LEAD, bytes), shelf(sizeClass), own);
+  }
+
+  private Shelf shelf(int sizeClass) {
+    if (sizeClass >= idle.length) {
+      idle = Arrays.copyOf(idle, sizeClass + 1);
+    }
+    Shelf shelf = Objects.requireNonNullElseGet(idle[sizeClass], Shelf::new);
+    idle[sizeClass] = shelf;
+    return shelf;
   }
 
   private void freeIdle() {
-    for (ArrayDeque<Piece> pieces : idle) {
-      pieces.removeIf(
-          piece -> {
-            if (piece.arena == null) {
-              return false;
-            }
-            piece.arena.close();
-            large.remove(piece.arena);
-            held -= piece.memory.byteSize();
-            return true;
-          });
+    for (Shelf shelf : idle) {
+      for (Arena arena;
+          shelf != null
+              && shelf.count > 0
+              && (arena = shelf.pieces[shelf.count - 1].arena) != null; ) {
+        held -= shelf.pieces[--shelf.count].memory.byteSize();
+        arena.close();
+        large.remove(arena);
+      }
     }
   }
 
   void giveBack(Piece piece) {
     used -= piece.memory.byteSize();
     if (reusing) {
-      idle.get(piece.sizeClass).add(piece);
+      piece.shelf.put(piece);
     }
   }
 

@@ -11,9 +11,10 @@ public final class PrivateTags {
   /** The most collectives that can be open at once on one communicator. */
   static final int MAX_OPEN = 1 << 14;
 
-  static final int COURIER = 1 << 16;
-  static final int WATCHDOG = COURIER + 1;
-  static final int ALARM = COURIER + 8;
+  static final int PARCEL_HEAD = 1 << 16;
+  static final int PARCEL_BODY = PARCEL_HEAD + 1;
+  static final int WATCHDOG = PARCEL_HEAD + 2;
+  static final int ALARM = PARCEL_HEAD + 3;
 
   private static final int HOUSEKEEPING = 1 << 20;
   private static final int COLLECTIVE = 1 << 22;
@@ -41,7 +42,9 @@ public final class PrivateTags {
     if (tag >= COLLECTIVE) {
       return (tag & ADJOINT) == 0 ? "part of a collective" : "adjoint of a collective";
     }
-    return tag == COURIER ? "derivative of a message" : "the library's own";
+    return tag == PARCEL_HEAD || tag == PARCEL_BODY
+        ? "derivative of a message"
+        : "the library's own";
   }
 
   /** The tag of a collective. Calls that differ in {@code mark} mostly do not match each other. */

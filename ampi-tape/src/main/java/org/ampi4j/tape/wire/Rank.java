@@ -1,6 +1,5 @@
 package org.ampi4j.tape.wire;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -15,7 +14,6 @@ import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.trace.Trace;
 import org.ampi4j.tape.window.Windows;
 import org.ampi4j.transport.Endpoint;
-import org.ampi4j.transport.Transfer;
 import org.ampi4j.types.AmpiException;
 import org.ampi4j.types.registry.Registry;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +28,6 @@ public final class Rank {
 
   private static final int POLLS_PER_LOOK = 1 << 10;
 
-  private record Detached(Transfer transfer, Block block) {}
-
   private final Endpoint endpoint;
   private final Thread thread = Thread.currentThread();
   private final Pool pool = new Pool();
@@ -39,9 +35,9 @@ public final class Rank {
   private final Claims claims = new Claims();
   private final Windows windows = new Windows(this);
   private final List<Task> tasks = new ArrayList<>();
-  private final ArrayDeque<Detached> derivatives = new ArrayDeque<>();
-  private final ArrayDeque<Detached> buffered = new ArrayDeque<>();
-  private final ArrayDeque<Detached> offered = new ArrayDeque<>();
+  private final Outbox derivatives = new Outbox();
+  private final Outbox buffered = new Outbox();
+  private final Outbox offers = new Outbox();
   private final Set<Communicator> communicators = new LinkedHashSet<>();
   private final Exchange plain = new Exchange(Encoding.VALUES, null);
   private final @Nullable Trace trace;
@@ -154,9 +150,12 @@ public final class Rank {
 
   /** Returns once {@code done} holds. */
   public void await(BooleanSupplier done, Supplier<String> waitingFor) {
-    if (done.getAsBoolean()) {
-      return;
+    if (!done.getAsBoolean()) {
+      keepWaiting(done, waitingFor);
     }
+  }
+
+  private void keepWaiting(BooleanSupplier done, Supplier<String> waitingFor) {
     long wait = ++waits;
     String name = trace == null ? "" : "waits for " + waitingFor.get();
     long start = trace == null ? 0 : System.nanoTime();
@@ -188,38 +187,35 @@ public final class Rank {
 
   /** Waits for a call and finishes it. */
   public Outcome complete(Operation operation) {
-    await(operation::isReady, operation::describe);
+    await(operation);
     return operation.finish();
   }
 
-  /** Lets a derivative's send go on unwatched, and releases its block when it is complete. */
-  public void detach(Transfer send, Block block) {
-    derivatives.add(new Detached(send, block));
-    reap(derivatives);
+  /** Waits until a call is ready. */
+  public void await(Operation operation) {
+    if (!operation.isReady()) {
+      keepWaiting(operation::isReady, operation::describe);
+    }
   }
 
-  /** As {@link #detach}, for a buffered send, whose receive the program may put off for long. */
-  void detachBuffered(Transfer send, Block block) {
-    buffered.add(new Detached(send, block));
-    reap(buffered);
+  /** For the sends of derivatives, which {@link #flush} waits for. */
+  public Outbox derivatives() {
+    return derivatives;
   }
 
-  /** As {@link #detach}, for a send that nothing waits for, since it may never be received. */
-  void detachOffered(Transfer send, Block block) {
-    offered.add(new Detached(send, block));
-    reap(offered);
+  /** For buffered sends, whose receives the program may put off for long. */
+  Outbox buffered() {
+    return buffered;
+  }
+
+  /** For sends that nothing waits for, since they may never be received. */
+  Outbox offers() {
+    return offers;
   }
 
   /** Waits until all derivatives have left. */
   public void flush() {
-    await(() -> reap(derivatives), () -> "its adjoints to be received");
-  }
-
-  private static boolean reap(ArrayDeque<Detached> sends) {
-    while (!sends.isEmpty() && sends.getFirst().transfer.test()) {
-      sends.removeFirst().block.release();
-    }
-    return sends.isEmpty();
+    await(derivatives::reap, () -> "its adjoints to be received");
   }
 
   /** Notes that a request was left open for good, so the transport may still use its memory. */
@@ -234,7 +230,7 @@ public final class Rank {
       throw new AmpiException("the program ended with %s still open; wait for it".formatted(open));
     }
     windows.close();
-    await(() -> reap(buffered), () -> "its buffered sends to be received, before it ends");
+    await(buffered::reap, () -> "its buffered sends to be received, before it ends");
     Communicator all = Objects.requireNonNull(world);
     watchdog().end();
     if (trace != null) {
@@ -243,7 +239,7 @@ public final class Rank {
     all.release();
     List.copyOf(communicators).forEach(Communicator::free);
     ended = true;
-    if (!abandoned && tasks.isEmpty() && reap(derivatives) && reap(offered)) {
+    if (!abandoned && tasks.isEmpty() && derivatives.reap() && offers.reap()) {
       pool.close();
     }
   }

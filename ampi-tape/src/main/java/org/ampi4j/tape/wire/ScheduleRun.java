@@ -1,13 +1,12 @@
 package org.ampi4j.tape.wire;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.ampi4j.tape.Buffer;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.schedule.Collective;
 import org.ampi4j.tape.schedule.Schedule;
-import org.ampi4j.tape.schedule.Schedule.Port;
 import org.ampi4j.tape.schedule.Schedule.Slot;
 import org.ampi4j.tape.schedule.Step;
 import org.ampi4j.transport.Transfer;
@@ -25,11 +24,13 @@ public final class ScheduleRun implements Rank.Task {
   private final Encoding encoding;
   private final boolean keepOperands;
   private final @Nullable Payload[] payloads;
-  private final @Nullable Transfer[] receives;
-  private final List<Transfer> sends = new ArrayList<>();
+
+  /** By step. */
+  private final @Nullable Transfer[] transfers;
+
   private int tag;
   private int next;
-  private int sendsDone;
+  private int complete;
 
   ScheduleRun(Collective call, Encoding encoding, boolean keepOperands) {
     this.call = call;
@@ -40,12 +41,12 @@ public final class ScheduleRun implements Rank.Task {
     comm = call.comm();
     pool = comm.owner().pool();
     payloads = new Payload[schedule.slots()];
-    receives = new Transfer[schedule.slots()];
-    for (Port input : schedule.inputs()) {
-      Slot slot = input.slot();
+    transfers = new Transfer[steps.size()];
+    for (int k = 0; k < schedule.inputs().size(); k++) {
+      Slot slot = schedule.inputs().get(k);
       // What goes straight to an output is copied, since another output may overwrite it first.
-      boolean direct = call.blocking() && !isKept(slot) && slot.output() == null;
-      payloads[slot.index()] = Payload.from(input.buffer(), direct, encoding, pool);
+      boolean direct = call.blocking() && !isKept(slot) && slot.output() == Slot.NO_OUTPUT;
+      payloads[slot.index()] = Payload.from(call.inputs().get(k), direct, encoding, pool);
     }
   }
 
@@ -67,7 +68,7 @@ public final class ScheduleRun implements Rank.Task {
     for (; next < steps.size(); next++) {
       switch (steps.get(next)) {
         case Step.Send(Slot slot, int peer) ->
-            sends.add(comm.hidden().send(message(slot), peer, tag, false));
+            transfers[next] = comm.hidden().send(message(slot), peer, tag, false);
         case Step.Receive receive -> {
           if (!received(receive)) {
             return false;
@@ -81,23 +82,26 @@ public final class ScheduleRun implements Rank.Task {
         }
       }
     }
-    while (sendsDone < sends.size() && sends.get(sendsDone).test()) {
-      sendsDone++;
+    for (; complete < transfers.length; complete++) {
+      Transfer transfer = transfers[complete];
+      if (transfer != null && !transfer.test()) {
+        return false;
+      }
     }
-    return sendsDone == sends.size();
+    return true;
   }
 
   private boolean received(Step.Receive step) {
     Slot slot = step.slot();
-    if (receives[slot.index()] == null) {
+    if (transfers[next] == null) {
       // Receives that follow each other are posted together, so that their messages overlap.
       for (int s = next; s < steps.size() && steps.get(s) instanceof Step.Receive r; s++) {
         Payload payload = room(r.slot());
         payloads[r.slot().index()] = payload;
-        receives[r.slot().index()] = comm.hidden().receive(payload.memory(), r.peer(), tag);
+        transfers[s] = comm.hidden().receive(payload.memory(), r.peer(), tag);
       }
     }
-    Transfer transfer = Objects.requireNonNull(receives[slot.index()]);
+    Transfer transfer = Objects.requireNonNull(transfers[next]);
     if (!transfer.test()) {
       return false;
     }
@@ -120,15 +124,14 @@ public final class ScheduleRun implements Rank.Task {
   }
 
   private Payload room(Slot slot) {
-    var output = slot.output();
-    if (output == null) {
+    if (slot.output() == Slot.NO_OUTPUT) {
       return Payload.pooled(pool, encoding.room(slot.type(), slot.count()));
     }
     // Ruling out a collision with many inputs would cost more than the copy that it saves.
-    List<Port> inputs = schedule.inputs();
+    List<Buffer> inputs = call.inputs();
+    Buffer output = call.outputs().get(slot.output());
     boolean apart =
-        inputs.isEmpty()
-            || (inputs.size() == 1 && !Payload.collide(inputs.getFirst().buffer(), output));
+        inputs.isEmpty() || (inputs.size() == 1 && !Payload.collide(inputs.getFirst(), output));
     return Payload.into(output, call.blocking() && apart && !isKept(slot), encoding, pool);
   }
 
@@ -146,8 +149,8 @@ public final class ScheduleRun implements Rank.Task {
   }
 
   void deliver() {
-    for (Port output : schedule.outputs()) {
-      encoding.decode(message(output.slot()), output.buffer());
+    for (int k = 0; k < schedule.outputs().size(); k++) {
+      encoding.decode(message(schedule.outputs().get(k)), call.outputs().get(k));
     }
     for (Payload payload : payloads) {
       if (payload != null) {

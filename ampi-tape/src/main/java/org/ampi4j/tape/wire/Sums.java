@@ -20,17 +20,16 @@ public final class Sums {
 
   /** Sets all of {@code to}, which may be one of the terms, to a + b. */
   public static void add(MemorySegment a, MemorySegment b, MemorySegment to) {
-    if (to.byteSize() == Double.BYTES) {
-      double sum = a.get(JAVA_DOUBLE_UNALIGNED, 0) + b.get(JAVA_DOUBLE_UNALIGNED, 0);
-      to.set(JAVA_DOUBLE_UNALIGNED, 0, sum);
-    } else {
-      add(a, 0, b, 0, to, to.byteSize() / Double.BYTES);
-    }
+    add(a, 0, b, 0, to, to.byteSize() / Double.BYTES);
   }
 
   /** The same for {@code count} numbers, from {@code first} in a and {@code to}. */
   public static void add(
       MemorySegment a, long first, MemorySegment b, long firstOfB, MemorySegment to, long count) {
+    if (count == 1) {
+      addOne(a, first, b, firstOfB, to);
+      return;
+    }
     try {
       outOfLine.invokeExact(a, first, b, firstOfB, to, count);
     } catch (RuntimeException | Error e) {
@@ -44,10 +43,14 @@ public final class Sums {
   private static void loop(
       MemorySegment a, long first, MemorySegment b, long firstOfB, MemorySegment to, long count) {
     for (long i = 0; i < count; i++) {
-      double left = a.getAtIndex(JAVA_DOUBLE_UNALIGNED, first + i);
-      double right = b.getAtIndex(JAVA_DOUBLE_UNALIGNED, firstOfB + i);
-      to.setAtIndex(JAVA_DOUBLE_UNALIGNED, first + i, left + right);
+      addOne(a, first + i, b, firstOfB + i, to);
     }
+  }
+
+  private static void addOne(
+      MemorySegment a, long at, MemorySegment b, long inB, MemorySegment to) {
+    double sum = a.getAtIndex(JAVA_DOUBLE_UNALIGNED, at) + b.getAtIndex(JAVA_DOUBLE_UNALIGNED, inB);
+    to.setAtIndex(JAVA_DOUBLE_UNALIGNED, at, sum);
   }
 
   private static MethodHandle find() {

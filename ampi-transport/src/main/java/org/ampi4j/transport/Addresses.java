@@ -1,13 +1,14 @@
-package org.ampi4j.tape.wire;
+package org.ampi4j.transport;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 
 import java.lang.foreign.MemorySegment;
 
 /**
- * Reads and writes single numbers in a {@link Pool}'s memory with no check: the caller holds the
- * block, and knows its bounds. The checks of a segment cost more than an operation on the tape.
+ * Reads and writes single numbers in native memory with no check: the caller keeps it alive, and
+ * knows its bounds. The checks of a segment cost more than an operation on the tape.
  */
 public final class Addresses {
   @SuppressWarnings("restricted")
@@ -24,6 +25,18 @@ public final class Addresses {
 
   public static void setDouble(long start, int index, double value) {
     MEMORY.set(JAVA_DOUBLE_UNALIGNED, (start + (long) index * Double.BYTES) & MASK, value);
+  }
+
+  public static long getLong(long start, int index) {
+    return MEMORY.get(JAVA_LONG_UNALIGNED, (start + (long) index * Long.BYTES) & MASK);
+  }
+
+  public static void setLong(long start, int index, long value) {
+    MEMORY.set(JAVA_LONG_UNALIGNED, (start + (long) index * Long.BYTES) & MASK, value);
+  }
+
+  static void setInt(long start, int index, int value) {
+    MEMORY.set(JAVA_INT_UNALIGNED, (start + (long) index * Integer.BYTES) & MASK, value);
   }
 
   public static int getInt(long start, int index) {
