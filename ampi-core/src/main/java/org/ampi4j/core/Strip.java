@@ -10,11 +10,33 @@ import org.ampi4j.tape.wire.Sums;
 /**
  * Moves numbers between a plane of a storage and a packed list. It covers {@code count} positions
  * of a layout from {@code first}; in the list they are entry {@code part} of every {@code parts}.
+ *
+ * @param start the first cell, if all lie side by side; a sweep then need not fetch the layout
  */
-public record Strip(Layout layout, int first, int count, int part, int parts) {
+public record Strip(Layout layout, int first, int count, int part, int parts, int start) {
+  private static final int SCATTERED = -1;
+
+  public Strip(Layout layout, int first, int count, int part, int parts) {
+    this(
+        layout,
+        first,
+        count,
+        part,
+        parts,
+        layout.isContiguous() && count > 0 ? layout.offset() + first : SCATTERED);
+  }
+
   /** All of a layout, and all of the list. */
   public static Strip of(Layout layout) {
     return new Strip(layout, 0, layout.length(), 0, 1);
+  }
+
+  private void forEachRun(Layout.RunVisitor visitor) {
+    if (start == SCATTERED) {
+      layout.forEachRun(first, count, visitor);
+    } else {
+      visitor.visit(start, 1, count, 0);
+    }
   }
 
   private long entry(int position) {
@@ -22,17 +44,13 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   public void read(MemorySegment plane, MemorySegment list) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, position) ->
             copy(plane, cell, stride, list, entry(position), parts, length));
   }
 
   public void write(MemorySegment list, MemorySegment plane) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, position) ->
             copy(list, entry(position), parts, plane, cell, stride, length));
   }
@@ -57,9 +75,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   public void add(MemorySegment list, MemorySegment plane) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, position) -> {
           if (stride == 1 && parts == 1) {
             Sums.add(plane, cell, list, position, plane, length);
@@ -78,9 +94,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
 
   /** Adds the cells to the list, and leaves zeros in them. */
   public void drain(MemorySegment plane, MemorySegment list) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, position) -> {
           if (stride == 1 && parts == 1 && length > 1) {
             Sums.add(list, position, plane, cell, list, length);
@@ -95,9 +109,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   public void fill(MemorySegment plane, double value) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, _) -> {
           if (stride == 1 && length > 1 && Double.doubleToRawLongBits(value) == 0) {
             plane.asSlice((long) cell * Double.BYTES, (long) length * Double.BYTES).fill((byte) 0);
@@ -132,9 +144,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   public void forEachCell(CellVisitor visitor) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, position) -> {
           for (int i = 0; i < length; i++) {
             visitor.visit(cell + i * stride, position + i);
@@ -149,9 +159,7 @@ public record Strip(Layout layout, int first, int count, int part, int parts) {
   }
 
   public void forEachInterval(IntervalVisitor visitor) {
-    layout.forEachRun(
-        first,
-        count,
+    forEachRun(
         (cell, stride, length, _) -> {
           int run = stride == 1 ? length : 1;
           for (int i = 0; i < length; i += run) {

@@ -45,7 +45,7 @@ final class ReverseCollectives implements Rank.Task {
     ReverseCollectives run = new ReverseCollectives(call, sweep);
     List<Slot> outputs = call.ran().schedule().outputs();
     for (int k = outputs.size() - 1; k >= 0; k--) {
-      Target target = call.outputs().get(k);
+      Target target = call.cells().get(k);
       if (target != null) {
         Slot slot = outputs.get(k);
         Block taken = run.adjoints.room(slot);
@@ -61,7 +61,7 @@ final class ReverseCollectives implements Rank.Task {
     sweep.owner.await(run::advance, () -> "the adjoint of its " + call.ran().signature());
     List<Slot> inputs = call.ran().schedule().inputs();
     for (int k = 0; k < inputs.size(); k++) {
-      Source source = call.inputs().get(k);
+      Source source = call.cells().get(k);
       if (source != null) {
         Block adjoint = run.adjoints.remove(inputs.get(k));
         source.add(adjoint.memory());

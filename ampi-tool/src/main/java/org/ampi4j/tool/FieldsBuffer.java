@@ -166,7 +166,7 @@ final class FieldsBuffer extends Buffer {
         if (!part.isDistinct() || earlier.overlaps(part)) {
           return false;
         }
-        var _ = earlier.claim(part);
+        var _ = earlier.claim(List.of(part));
       }
       return true;
     }

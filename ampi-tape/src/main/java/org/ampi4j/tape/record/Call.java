@@ -27,30 +27,34 @@ public sealed interface Call {
     /** How many collectives came before it on its communicator. */
     long sequence();
 
+    /** The sources or targets. */
+    List<? extends @Nullable Object> cells();
+
+    /** By slot, the messages that a nonlinear op combined. */
+    default List<@Nullable Block> operands() {
+      return List.of();
+    }
+
     /** The record of another collective on the same cells. */
     OfCollective as(Ran ran, long sequence);
   }
 
   /** A collective has read its inputs; a passive one has no source. */
-  record CollectiveStarted(Ran ran, long sequence, List<@Nullable Source> inputs)
+  record CollectiveStarted(Ran ran, long sequence, List<@Nullable Source> cells)
       implements OfCollective {
     @Override
     public CollectiveStarted as(Ran ran, long sequence) {
-      return new CollectiveStarted(ran, sequence, inputs);
+      return new CollectiveStarted(ran, sequence, cells);
     }
   }
 
-  /**
-   * A collective has written its outputs.
-   *
-   * @param operands by slot, the messages that a nonlinear op combined
-   */
+  /** A collective has written its outputs. */
   record CollectiveCompleted(
-      Ran ran, long sequence, List<@Nullable Target> outputs, List<@Nullable Block> operands)
+      Ran ran, long sequence, List<@Nullable Target> cells, List<@Nullable Block> operands)
       implements OfCollective {
     @Override
     public CollectiveCompleted as(Ran ran, long sequence) {
-      return new CollectiveCompleted(ran, sequence, outputs, operands);
+      return new CollectiveCompleted(ran, sequence, cells, operands);
     }
   }
 

@@ -100,7 +100,8 @@ public final class CallTape implements Recorder {
 
   private final List<Page> pages = new ArrayList<>();
   private final List<Runnable> releases = new ArrayList<>();
-  private final RecentCollectives collectives = new RecentCollectives();
+  private final RecentCollectives starts = new RecentCollectives();
+  private final RecentCollectives ends = new RecentCollectives();
   private @Nullable Communicator held;
   private int size;
   private long keptBytes;
@@ -129,7 +130,8 @@ public final class CallTape implements Recorder {
     } else if (call instanceof Call.OfCollective collective) {
       hold(collective.ran().comm());
       page.numbers[page.at(place) + POSITION] = collective.sequence();
-      page.subjects[place] = collectives.like(collective);
+      page.subjects[place] =
+          (call instanceof Call.CollectiveStarted ? starts : ends).like(collective);
     } else {
       page.subjects[place] = call;
     }
@@ -187,7 +189,8 @@ public final class CallTape implements Recorder {
     releases.reversed().forEach(Runnable::run);
     releases.clear();
     pages.clear();
-    collectives.clear();
+    starts.clear();
+    ends.clear();
     held = null;
     size = 0;
     keptBytes = 0;

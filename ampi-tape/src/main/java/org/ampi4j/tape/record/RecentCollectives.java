@@ -5,8 +5,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets the records of collectives that repeat share their objects. Their own would be most of what
- * they hold on the heap, and the reverse sweep would find none of it in the cache.
+ * Lets the records, all of one class, of collectives that repeat share their objects. Their own
+ * would be most of what they hold on the heap, and the reverse sweep would find none of it in the
+ * cache.
  */
 final class RecentCollectives {
   private static final int KEPT = 8;
@@ -20,7 +21,7 @@ final class RecentCollectives {
     for (int age = 1; age <= KEPT; age++) {
       Call.OfCollective known = recent[(next - age) & (KEPT - 1)];
       if (known != null && known.ran().equals(call.ran())) {
-        if (hasSameCells(known, call)) {
+        if (areSame(known.cells(), call.cells()) && areSame(known.operands(), call.operands())) {
           return known;
         }
         ran = known.ran();
@@ -30,16 +31,6 @@ final class RecentCollectives {
     recent[next] = fresh;
     next = (next + 1) & (KEPT - 1);
     return fresh;
-  }
-
-  private static boolean hasSameCells(Call known, Call call) {
-    if (known instanceof Call.CollectiveStarted first) {
-      return call instanceof Call.CollectiveStarted it && areSame(first.inputs(), it.inputs());
-    }
-    return known instanceof Call.CollectiveCompleted last
-        && call instanceof Call.CollectiveCompleted it
-        && areSame(last.outputs(), it.outputs())
-        && areSame(last.operands(), it.operands());
   }
 
   @SuppressWarnings("ReferenceEquality") // what equality means to a tool is not known

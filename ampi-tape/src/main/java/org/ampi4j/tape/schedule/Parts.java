@@ -2,6 +2,7 @@ package org.ampi4j.tape.schedule;
 
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.stream.IntStream;
 import org.ampi4j.tape.Arguments;
 import org.ampi4j.tape.Buffer;
@@ -82,7 +83,7 @@ public sealed interface Parts {
           if (earlier.overlaps(parts[p])) {
             throw check.bad("receive part %d overlaps an earlier part".formatted(p));
           }
-          var _ = earlier.claim(parts[p]);
+          var _ = earlier.claim(List.of(parts[p]));
         }
       }
       return parts;

@@ -30,6 +30,8 @@ public record Schedule(
     private final int index;
     private final Datatype type;
     private final long count;
+    private final long bytes;
+    private final long actives;
     boolean operand;
     int output = NO_OUTPUT;
 
@@ -37,6 +39,8 @@ public record Schedule(
       this.index = index;
       this.type = type;
       this.count = count;
+      bytes = count * type.size();
+      actives = count * type.actives();
     }
 
     public int index() {
@@ -52,11 +56,11 @@ public record Schedule(
     }
 
     public long bytes() {
-      return count * type.size();
+      return bytes;
     }
 
     public long actives() {
-      return count * type.actives();
+      return actives;
     }
 
     /** Whether a step combines it. */

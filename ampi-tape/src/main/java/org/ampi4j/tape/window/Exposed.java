@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.ampi4j.tape.Buffer;
 import org.ampi4j.tape.Region;
+import org.ampi4j.tape.wire.Claims;
 import org.ampi4j.tape.wire.Rank;
 import org.ampi4j.transport.Exposure;
 import org.ampi4j.types.AmpiException;
@@ -25,7 +26,7 @@ final class Exposed {
   private final long count;
   private final Surface surface;
   private final Exposure exposure;
-  private final Runnable unclaim;
+  private final Claims.Claim claim;
   private final Conflicts conflicts = new Conflicts();
   private final long values;
   private List<MemorySegment> tangents = List.of();
@@ -47,7 +48,7 @@ final class Exposed {
     surface =
         pinned == null ? new Mirror(region, buffer, owner.pool()) : new Surface.InPlace(pinned);
     values = count == 0 ? 0 : exposure.attach(surface.values());
-    unclaim = window.isTwin() ? () -> {} : owner.windows().exposed().claim(buffer);
+    claim = owner.windows().exposed().claim(window.isTwin() ? List.of() : List.of(buffer));
   }
 
   Directory.Entry entry() {
@@ -132,6 +133,6 @@ final class Exposed {
       exposure.detach(surface.values());
     }
     surface.close();
-    unclaim.run();
+    claim.release();
   }
 }

@@ -10,6 +10,7 @@ import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.TangentBuffer;
 import org.ampi4j.tape.wire.Block;
+import org.ampi4j.tape.wire.Claims;
 import org.ampi4j.tape.wire.Encoding;
 import org.ampi4j.tape.wire.Pool;
 import org.ampi4j.transport.Accumulation;
@@ -48,7 +49,7 @@ final class Started {
   private final long count;
   private final @Nullable Block operand;
   private final @Nullable Block compare;
-  private final Runnable unclaim;
+  private final Claims.Claim claim;
   private @Nullable Block old;
 
   /** Reads the operand. */
@@ -70,7 +71,7 @@ final class Started {
     if (regime != null && item.active() && item.writes()) {
       regime.read(comm, call.name(), item.operand(target, element), List.of(own));
     }
-    unclaim = call.result() == null ? () -> {} : comm.owner().claims().claim(call.result());
+    claim = comm.owner().claims().claim(call.result() == null ? List.of() : List.of(call.result()));
   }
 
   private Block room() {
@@ -206,7 +207,7 @@ final class Started {
   }
 
   void release() {
-    unclaim.run();
+    claim.release();
     release(operand);
     release(compare);
     release(old);

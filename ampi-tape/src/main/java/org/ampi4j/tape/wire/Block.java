@@ -5,14 +5,16 @@ import java.lang.foreign.MemorySegment;
 /** Memory from a {@link Pool}, which gets it back when its last holder releases it. */
 public final class Block {
   private final Pool pool;
-  private final Pool.Piece piece;
+  private final Slab slab;
+  private final int piece;
   private final MemorySegment memory;
   private int holders = 1;
 
-  Block(Pool pool, Pool.Piece piece, long bytes) {
+  Block(Pool pool, Slab slab, long bytes) {
     this.pool = pool;
-    this.piece = piece;
-    memory = piece.start(bytes);
+    this.slab = slab;
+    piece = slab.take();
+    memory = slab.part(piece, bytes);
   }
 
   public MemorySegment memory() {
@@ -35,7 +37,7 @@ public final class Block {
       throw new IllegalStateException("a block was released twice");
     }
     if (--holders == 0) {
-      pool.giveBack(piece);
+      pool.giveBack(slab, piece);
     }
   }
 }

@@ -1,15 +1,47 @@
 package org.ampi4j.tape.wire;
 
-import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.TreeSet;
 import org.ampi4j.tape.Buffer;
+import org.jspecify.annotations.Nullable;
 
 /** The cells that open requests will write. */
 public final class Claims {
-  private final IdentityHashMap<Object, TreeMap<Long, Long>> intervals = new IdentityHashMap<>();
+  /** Cells of one memory, and those that the same call claimed before them. */
+  private record Interval(Object memory, long from, long to, @Nullable Interval earlier)
+      implements Comparable<Interval> {
+    @Override
+    public int compareTo(Interval other) {
+      return Long.compare(from, other.from);
+    }
+  }
+
+  /** The cells of one call. */
+  public final class Claim implements Buffer.Footprint {
+    private @Nullable Interval last;
+
+    private Claim() {}
+
+    @Override
+    public void covers(Object memory, long from, long to) {
+      if (from < to) {
+        last = new Interval(memory, from, to, last);
+        intervals.computeIfAbsent(memory, _ -> new TreeSet<>()).add(last);
+      }
+    }
+
+    public void release() {
+      for (; last != null; last = last.earlier) {
+        TreeSet<Interval> claimed = intervals.get(last.memory);
+        if (claimed != null && claimed.remove(last) && claimed.isEmpty()) {
+          intervals.remove(last.memory);
+        }
+      }
+    }
+  }
+
+  private final IdentityHashMap<Object, TreeSet<Interval>> intervals = new IdentityHashMap<>();
 
   public boolean isEmpty() {
     return intervals.isEmpty();
@@ -28,29 +60,20 @@ public final class Claims {
     boolean[] found = {false};
     buffer.footprint(
         (memory, from, to) -> {
-          TreeMap<Long, Long> claimed = intervals.get(memory);
-          Map.Entry<Long, Long> before = claimed == null ? null : claimed.lowerEntry(to);
-          found[0] |= from < to && before != null && before.getValue() > from;
+          TreeSet<Interval> claimed = intervals.get(memory);
+          Interval before =
+              claimed == null ? null : claimed.lower(new Interval(memory, to, to, null));
+          found[0] |= from < to && before != null && before.to > from;
         });
     return found[0];
   }
 
-  /** Claims cells that are not claimed yet, until the result is run. */
-  public Runnable claim(Buffer buffer) {
-    List<Runnable> undo = new ArrayList<>();
-    buffer.footprint(
-        (memory, from, to) -> {
-          if (from < to) {
-            TreeMap<Long, Long> claimed = intervals.computeIfAbsent(memory, _ -> new TreeMap<>());
-            claimed.put(from, to);
-            undo.add(
-                () -> {
-                  if (claimed.remove(from) != null && claimed.isEmpty()) {
-                    intervals.remove(memory);
-                  }
-                });
-          }
-        });
-    return () -> undo.forEach(Runnable::run);
+  /** Claims cells that are not claimed yet. */
+  public Claim claim(List<Buffer> buffers) {
+    Claim claim = new Claim();
+    for (Buffer buffer : buffers) {
+      buffer.footprint(claim);
+    }
+    return claim;
   }
 }

@@ -1,6 +1,5 @@
 package org.ampi4j.tape.wire;
 
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import org.ampi4j.tape.Arguments;
@@ -24,7 +23,7 @@ public final class Exchange implements Mode {
   private final Encoding encoding;
   private final Encoding collectiveEncoding;
   private final @Nullable Ledger ledger;
-  private final LinkedHashSet<Pending> open = new LinkedHashSet<>();
+  private final Chain<Pending> open = new Chain<>();
   private boolean closed;
 
   public Exchange(Encoding encoding, @Nullable Ledger ledger) {
@@ -57,28 +56,32 @@ public final class Exchange implements Mode {
 
   /** Words for the oldest request that is still open, or null. */
   public @Nullable String describeOpen() {
-    return open.isEmpty() ? null : open.getFirst().describe();
+    Pending oldest = open.first();
+    return oldest == null ? null : oldest.describe();
   }
 
   /** Ends the evaluation that this served: a request that it left open can no longer deliver. */
   public void close() {
     closed = true;
-    List.copyOf(open).forEach(Pending::leave);
+    for (Pending left; (left = open.first()) != null; ) {
+      left.withdraw();
+      left.comm.owner().abandoned();
+    }
   }
 
   /** A started call, with what it holds until it finishes. */
-  public abstract class Pending implements Operation {
+  public abstract class Pending extends Chain.Member<Pending> implements Operation {
     final Communicator comm;
-    private final List<Runnable> claims;
+
+    /** Null unless it is among the open ones. */
+    private Claims.@Nullable Claim claim;
 
     Pending(Communicator comm, boolean blocking, List<Buffer> written) {
       this.comm = comm;
       comm.owner().windows().publish();
       comm.retain();
-      if (blocking) {
-        claims = List.of();
-      } else {
-        claims = written.stream().map(comm.owner().claims()::claim).toList();
+      if (!blocking) {
+        claim = comm.owner().claims().claim(written);
         open.add(this);
       }
     }
@@ -89,10 +92,11 @@ public final class Exchange implements Mode {
       comm.owner().windows().settle();
     }
 
-    private void leave() {
-      if (open.remove(this)) {
-        claims.forEach(Runnable::run);
-        comm.owner().abandoned();
+    private void withdraw() {
+      if (claim != null) {
+        claim.release();
+        claim = null;
+        open.remove(this);
       }
     }
 
@@ -107,9 +111,7 @@ public final class Exchange implements Mode {
     @Override
     public final Outcome finish() {
       requireOpen();
-      if (!open.isEmpty() && open.remove(this)) {
-        claims.forEach(Runnable::run);
-      }
+      withdraw();
       try {
         settleWindows();
         return deliver();

@@ -2,8 +2,6 @@ package org.ampi4j.tape.wire;
 
 import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.ampi4j.transport.Envelope;
@@ -19,11 +17,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Inbox {
   private final Positions received = new Positions();
-  private final LinkedHashSet<Posted> unplaced = new LinkedHashSet<>();
+  private final Chain<Posted> unplaced = new Chain<>();
   private final Map<Integer, Integer> unplacedByTag = new HashMap<>();
 
   /** A receive, or a message that a matched probe has claimed. */
-  public final class Posted {
+  public final class Posted extends Chain.Member<Posted> {
     private final int source;
     private final int tag;
     private @Nullable Matched matched;
@@ -89,7 +87,7 @@ public final class Inbox {
   private Posted enter(int source, int tag) {
     Posted posted = new Posted(source, tag);
     boolean rivals =
-        !unplaced.isEmpty()
+        unplaced.first() != null
             && (unplacedByTag.containsKey(tag) || unplacedByTag.containsKey(Link.ANY_TAG));
     if (rivals || source == Link.ANY_SOURCE || tag == Link.ANY_TAG) {
       unplaced.add(posted);
@@ -101,8 +99,12 @@ public final class Inbox {
   }
 
   private boolean place(Posted target) {
-    for (Envelope head; !unplaced.isEmpty() && (head = unplaced.getFirst().known()) != null; ) {
-      assign(unplaced.getFirst(), head);
+    for (Posted oldest; (oldest = unplaced.first()) != null; ) {
+      Envelope message = oldest.known();
+      if (message == null) {
+        break;
+      }
+      assign(oldest, message);
     }
     if (target.position >= 0) {
       return true;
@@ -110,18 +112,18 @@ public final class Inbox {
     // An earlier receive that would have accepted this message has matched another one already, so
     // waiting to learn which cannot hang.
     Envelope message = target.envelope();
-    List<Posted> rivals =
-        unplaced.stream()
-            .takeWhile(p -> !p.equals(target))
-            .filter(p -> p.accepts(message))
-            .toList();
-    for (Posted rival : rivals) {
-      Envelope other = rival.known();
-      if (other == null) {
-        return false;
-      }
-      if (other.source() == message.source() && other.tag() == message.tag()) {
-        assign(rival, other);
+    for (Posted rival = unplaced.first(), next;
+        rival != null && !rival.equals(target);
+        rival = next) {
+      next = rival.later;
+      if (rival.accepts(message)) {
+        Envelope other = rival.known();
+        if (other == null) {
+          return false;
+        }
+        if (other.source() == message.source() && other.tag() == message.tag()) {
+          assign(rival, other);
+        }
       }
     }
     assign(target, message);

@@ -38,10 +38,11 @@ public record Payload(MemorySegment memory, @Nullable Block block) {
   public static boolean collide(Buffer source, Buffer target) {
     MemorySegment a = source.direct();
     MemorySegment b = target.direct();
-    return a != null
-        && b != null
-        && a.address() < b.address() + b.byteSize()
-        && b.address() < a.address() + a.byteSize();
+    return a != null && b != null && overlap(a, b);
+  }
+
+  static boolean overlap(MemorySegment a, MemorySegment b) {
+    return a.address() < b.address() + b.byteSize() && b.address() < a.address() + a.byteSize();
   }
 
   Payload first(long bytes) {

@@ -2,11 +2,11 @@ package org.ampi4j.tape.wire;
 
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.Objects;
+import java.util.List;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One rank's off-heap memory, for arrays, shadows and messages. Fresh memory costs page faults, so
@@ -21,57 +21,13 @@ public final class Pool {
   /** The bytes to which every block is aligned. */
   public static final int CACHE_LINE = 64;
 
-  /** Unused bytes before and after every block, since a kernel's vectors reach past its ends. */
-  private static final int LEAD = CACHE_LINE;
-
-  private static final int SLACK = LEAD + 128;
-
-  /** Memory of one size class; a large piece has an arena to itself, so that it can be freed. */
-  static final class Piece {
-    private final MemorySegment memory;
-    private final Shelf shelf;
-    private final @Nullable Arena arena;
-    private MemorySegment start;
-
-    private Piece(MemorySegment memory, Shelf shelf, @Nullable Arena arena) {
-      this.memory = memory;
-      this.shelf = shelf;
-      this.arena = arena;
-      start = memory;
-    }
-
-    /** Its first bytes. Mostly they are as many as the last time. */
-    MemorySegment start(long bytes) {
-      if (start.byteSize() != bytes) {
-        start = memory.asSlice(0, bytes);
-      }
-      return start;
-    }
-  }
-
-  /**
-   * The idle pieces of a size class. One that returns to its place is not stored again, since the
-   * collector's barrier would cost more than all the rest.
-   */
-  private static final class Shelf {
-    Piece[] pieces = {};
-    int count;
-
-    void put(Piece piece) {
-      if (count == pieces.length) {
-        pieces = Arrays.copyOf(pieces, 2 * count + 1);
-      }
-      if (!piece.equals(pieces[count])) {
-        pieces[count] = piece;
-      }
-      count++;
-    }
-  }
-
   private final Arena small = Arena.ofShared();
   private final HugePages hugePages = new HugePages();
   private final Set<Arena> large = new HashSet<>();
-  private @Nullable Shelf[] idle = {};
+
+  /** By size class, the slabs that have an idle piece. */
+  private final List<ArrayDeque<Slab>> shelves = new ArrayList<>();
+
   private long used;
   private long peak;
   private long held;
@@ -83,14 +39,16 @@ public final class Pool {
     int shift = Long.SIZE - Long.numberOfLeadingZeros(least / (2 * STEPS_PER_DOUBLING));
     long steps = (least >> shift) + 1;
     int sizeClass = shift * STEPS_PER_DOUBLING + (int) steps;
-    Shelf shelf = sizeClass < idle.length ? idle[sizeClass] : null;
-    Piece piece =
-        shelf != null && shelf.count > 0
-            ? shelf.pieces[--shelf.count]
-            : allocate(steps << shift, sizeClass);
-    used += piece.memory.byteSize();
+    while (shelves.size() <= sizeClass) {
+      shelves.add(new ArrayDeque<>(1));
+    }
+    Slab slab = shelves.get(sizeClass).peekLast();
+    if (slab == null) {
+      slab = allocate(steps << shift, shelves.get(sizeClass));
+    }
+    used += slab.pieceBytes;
     peak = Math.max(peak, used);
-    return new Block(this, piece, bytes);
+    return new Block(this, slab, bytes);
   }
 
   /** A block of {@code bytes} zeros. */
@@ -100,49 +58,39 @@ public final class Pool {
     return block;
   }
 
-  private Piece allocate(long bytes, int sizeClass) {
+  private Slab allocate(long bytes, ArrayDeque<Slab> shelf) {
     if (held - used > peak) {
-      freeIdle();
+      shelves.forEach(slabs -> slabs.removeIf(this::free));
     }
     Arena own = bytes < LARGE ? null : Arena.ofShared();
     Arena arena = own == null ? small : own;
+    long length = Slab.length(bytes);
     MemorySegment memory =
         HugePages.serves(bytes)
-            ? hugePages.allocate(bytes + SLACK, arena)
-            : arena.allocate(bytes + SLACK, CACHE_LINE);
+            ? hugePages.allocate(length, arena)
+            : arena.allocate(length, CACHE_LINE);
     if (own != null) {
       large.add(own);
     }
-    held += bytes;
-    return new Piece(memory.asSlice(LEAD, bytes), shelf(sizeClass), own);
+    held += Slab.pieces(bytes) * bytes;
+    return new Slab(bytes, memory, own, shelf);
   }
 
-  private Shelf shelf(int sizeClass) {
-    if (sizeClass >= idle.length) {
-      idle = Arrays.copyOf(idle, sizeClass + 1);
+  /** Frees an idle slab if it is large, and says whether. */
+  private boolean free(Slab slab) {
+    if (slab.arena == null) {
+      return false;
     }
-    Shelf shelf = Objects.requireNonNullElseGet(idle[sizeClass], Shelf::new);
-    idle[sizeClass] = shelf;
-    return shelf;
+    slab.arena.close();
+    large.remove(slab.arena);
+    held -= slab.pieceBytes;
+    return true;
   }
 
-  private void freeIdle() {
-    for (Shelf shelf : idle) {
-      for (Arena arena;
-          shelf != null
-              && shelf.count > 0
-              && (arena = shelf.pieces[shelf.count - 1].arena) != null; ) {
-        held -= shelf.pieces[--shelf.count].memory.byteSize();
-        arena.close();
-        large.remove(arena);
-      }
-    }
-  }
-
-  void giveBack(Piece piece) {
-    used -= piece.memory.byteSize();
+  void giveBack(Slab slab, int piece) {
+    used -= slab.pieceBytes;
     if (reusing) {
-      piece.shelf.put(piece);
+      slab.giveBack(piece);
     }
   }
 

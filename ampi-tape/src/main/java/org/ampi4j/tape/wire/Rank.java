@@ -1,6 +1,6 @@
 package org.ampi4j.tape.wire;
 
-import java.util.ArrayList;
+import java.util.ArrayDeque;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
@@ -34,7 +34,7 @@ public final class Rank {
   private final Registry registry = new Registry();
   private final Claims claims = new Claims();
   private final Windows windows = new Windows(this);
-  private final List<Task> tasks = new ArrayList<>();
+  private final ArrayDeque<Task> tasks = new ArrayDeque<>();
   private final Outbox derivatives = new Outbox();
   private final Outbox buffered = new Outbox();
   private final Outbox offers = new Outbox();
@@ -134,9 +134,12 @@ public final class Rank {
     return communicators;
   }
 
-  /** Starts a task. */
+  /** Starts a task, and ends the oldest if they are done, so that many in a row hold little. */
   public void launch(Task task) {
     if (!task.advance()) {
+      while (!tasks.isEmpty() && tasks.getFirst().advance()) {
+        tasks.removeFirst();
+      }
       tasks.add(task);
     }
   }

@@ -3,7 +3,6 @@ package org.ampi4j.tape.wire;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.Objects;
-import org.ampi4j.tape.Buffer;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.schedule.Collective;
 import org.ampi4j.tape.schedule.Schedule;
@@ -124,15 +123,15 @@ public final class ScheduleRun implements Rank.Task {
   }
 
   private Payload room(Slot slot) {
-    if (slot.output() == Slot.NO_OUTPUT) {
-      return Payload.pooled(pool, encoding.room(slot.type(), slot.count()));
-    }
     // Ruling out a collision with many inputs would cost more than the copy that it saves.
-    List<Buffer> inputs = call.inputs();
-    Buffer output = call.outputs().get(slot.output());
-    boolean apart =
-        inputs.isEmpty() || (inputs.size() == 1 && !Payload.collide(inputs.getFirst(), output));
-    return Payload.into(output, call.blocking() && apart && !isKept(slot), encoding, pool);
+    List<Slot> inputs = schedule.inputs();
+    if (slot.output() != Slot.NO_OUTPUT && call.blocking() && inputs.size() <= 1 && !isKept(slot)) {
+      Payload room = Payload.into(call.outputs().get(slot.output()), true, encoding, pool);
+      if (inputs.isEmpty() || !Payload.overlap(room.memory(), message(inputs.getFirst()))) {
+        return room;
+      }
+    }
+    return Payload.pooled(pool, encoding.room(slot.type(), slot.count()));
   }
 
   private Payload payload(Slot slot) {
