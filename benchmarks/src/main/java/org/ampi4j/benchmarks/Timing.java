@@ -85,6 +85,12 @@ final class Timing {
     double[] largeTimes = room();
     warm(world, large);
     warm(world, small);
+    warm(
+        world,
+        () -> {
+          large.run();
+          small.run();
+        });
     for (int k = 0; k < repeats; k++) {
       largeTimes[k] = onceMs(world, large);
       small.run();

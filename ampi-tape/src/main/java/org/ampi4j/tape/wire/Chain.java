@@ -15,6 +15,11 @@ final class Chain<T extends Chain.Member<T>> {
 
   private @Nullable T first;
   private @Nullable T last;
+  private int size;
+
+  int size() {
+    return size;
+  }
 
   @Nullable T first() {
     return first;
@@ -28,6 +33,7 @@ final class Chain<T extends Chain.Member<T>> {
       last.later = member;
     }
     last = member;
+    size++;
   }
 
   /** It must be in the chain. */
@@ -44,5 +50,6 @@ final class Chain<T extends Chain.Member<T>> {
     }
     member.earlier = null;
     member.later = null;
+    size--;
   }
 }

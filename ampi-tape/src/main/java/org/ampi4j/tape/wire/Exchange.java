@@ -20,10 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Performs calls on the transport, in some encoding, and enters them in a ledger if it has one. */
 public final class Exchange implements Mode {
+  /** With more open requests than this, each start tests the oldest. */
+  private static final int FEW = 32;
+
   private final Encoding encoding;
   private final Encoding collectiveEncoding;
   private final @Nullable Ledger ledger;
   private final Chain<Pending> open = new Chain<>();
+
+  /** The oldest open one that is not known to be ready. */
+  private @Nullable Pending unready;
+
   private boolean closed;
 
   public Exchange(Encoding encoding, @Nullable Ledger ledger) {
@@ -83,6 +90,7 @@ public final class Exchange implements Mode {
       if (!blocking) {
         claim = comm.owner().claims().claim(written);
         open.add(this);
+        unready = unready == null ? this : unready;
       }
     }
 
@@ -96,6 +104,7 @@ public final class Exchange implements Mode {
       if (claim != null) {
         claim.release();
         claim = null;
+        unready = equals(unready) ? later : unready;
         open.remove(this);
       }
     }
@@ -312,13 +321,22 @@ public final class Exchange implements Mode {
     }
   }
 
+  /** A transfer that is seen to be complete gives its memory back while that is in the cache. */
+  private void testOldest() {
+    while (open.size() > FEW && unready != null && unready.isReady()) {
+      unready = unready.later;
+    }
+  }
+
   @Override
   public Sending start(Send send) {
+    testOldest();
     return new Sending(send);
   }
 
   @Override
   public Receiving start(Receive receive) {
+    testOldest();
     return new Receiving(receive);
   }
 
