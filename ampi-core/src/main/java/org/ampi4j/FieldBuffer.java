@@ -11,7 +11,6 @@ import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.Objects;
-import java.util.stream.IntStream;
 import org.ampi4j.core.Recording;
 import org.ampi4j.core.ScalarSweep;
 import org.ampi4j.tape.ReverseBuffer;
@@ -38,7 +37,8 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
         evaluation,
         fields.shape.type,
         fields.elements(),
-        IntStream.range(0, Math.multiplyExact(fields.elements(), fields.shape.width())).toArray());
+        new int[Math.multiplyExact(fields.elements(), fields.shape.width())]);
+    Arrays.setAll(picks, k -> k);
   }
 
   FieldBuffer(
@@ -143,8 +143,12 @@ final class FieldBuffer implements ReverseBuffer, TangentBuffer {
 
   @Override
   public boolean isDistinct() {
-    return IntStream.range(1, picks.length).allMatch(k -> picks[k - 1] < picks[k])
-        || Arrays.stream(picks).distinct().count() == picks.length;
+    for (int k = 1; k < picks.length; k++) {
+      if (picks[k - 1] >= picks[k]) {
+        return Arrays.stream(picks).distinct().count() == picks.length;
+      }
+    }
+    return true;
   }
 
   @Override

@@ -37,7 +37,10 @@ final class Fields {
   Object get(int field) {
     int element = field / split.length;
     if (element != splitElement) {
-      shape.split(Array.get(array, element), split, 0);
+      shape.split(
+          array instanceof Object[] objects ? objects[element] : Array.get(array, element),
+          split,
+          0);
       splitElement = element;
     }
     Object value = split[field % split.length];
@@ -77,7 +80,12 @@ final class Fields {
       for (int k = first; missing > 0 && k < first + split.length; k++) {
         received[k] = received[k] == null ? get(k) : received[k];
       }
-      Array.set(array, element, shape.join(received, first));
+      Object joined = shape.join(received, first);
+      if (array instanceof Object[] objects) { // Reflection takes a native call.
+        objects[element] = joined;
+      } else {
+        Array.set(array, element, joined);
+      }
       Arrays.fill(received, first, first + split.length, null);
     }
     splitElement = -1;

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.ampi4j.tape.wire.Block;
 import org.ampi4j.tape.wire.Pool;
 import org.ampi4j.transport.Endpoint;
 import org.ampi4j.transport.Link;
@@ -152,6 +153,23 @@ class GrowthTest {
     assertThat(ten.tape).isBetween(2 * one.tape, 12 * one.tape);
     assertThat(ten.buffers).isLessThanOrEqualTo(12 * one.buffers);
     assertThat(ten.sent).isLessThanOrEqualTo(12 * one.sent);
+  }
+
+  @Test
+  void shortBlocksOfManySizesDoNotMakeThePoolFreeLongOnes() {
+    Ampi.run(
+        1,
+        _ -> {
+          IntStream.range(1, 100).forEach(k -> pool().take(64L * k).release());
+          Block block = pool().take(72_000);
+          block.release();
+          pool().take(96_000).release();
+          assertThat(block.memory().scope().isAlive()).isTrue();
+          for (long bytes = 76_000; bytes < 96_000; bytes += 5000) {
+            pool().take(bytes).release();
+          }
+          assertThat(block.memory().scope().isAlive()).isFalse();
+        });
   }
 
   @ParameterizedTest

@@ -97,6 +97,45 @@ class ParcelsTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void thoseThatAnErrorOnAllRanksLeftUnreceivedHoldUpNoLaterSweep(boolean shadowed) {
+    Ranks.run(
+        2,
+        comm -> {
+          int peer = 1 - comm.rank();
+          double[] x = new Random(comm.rank()).doubles(100_000).toArray();
+          Objective f =
+              (c, in) -> {
+                RealArray y = RealArray.zeros(x.length);
+                Request send = c.iSend(in, peer, 0);
+                if (shadowed) {
+                  throw new ArithmeticException();
+                }
+                var _ = new FailsInReverse().apply(in);
+                c.recv(y, peer, 0);
+                send.waitFor();
+                return c.sum(y);
+              };
+          assertThatThrownBy(
+                  () -> {
+                    var _ =
+                        shadowed
+                            ? Derivatives.tangent(comm, f, x, x, TangentMode.SHADOWED)
+                            : Derivatives.gradient(comm, f, x);
+                  })
+              .isInstanceOf(ArithmeticException.class);
+          if (shadowed) {
+            comm.recv(new double[x.length], peer, 0);
+          }
+          double[] own = {2 + comm.rank()};
+          assertThat(Derivatives.gradient(comm, (c, in) -> c.dot(in, in), own).toArray())
+              .containsExactly(2 * own[0]);
+          assertGradientIsRight(comm);
+          assertShadowsAreRight(comm);
+        });
+  }
+
   private static void failWhileRankOneWaitsForAnAdjoint(Comm comm) {
     Objective f =
         (c, x) -> {

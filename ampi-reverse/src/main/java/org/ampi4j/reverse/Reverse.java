@@ -76,7 +76,6 @@ public final class Reverse {
    * Ends the sweep once its last adjoints have left, so that no rank waits on this one's progress.
    */
   public void finish() {
-    owner.flush();
     courier.close();
   }
 

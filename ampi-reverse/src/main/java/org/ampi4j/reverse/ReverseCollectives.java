@@ -81,7 +81,7 @@ final class ReverseCollectives implements Rank.Task {
         case Step.Receive(Slot slot, int peer) -> {
           if (slot.actives() > 0) {
             Block adjoint = adjoints.remove(slot);
-            sweep.owner.derivatives().add(link.send(adjoint.memory(), peer, tag, false), adjoint);
+            sweep.courier.outbox().add(link.send(adjoint.memory(), peer, tag, false), adjoint);
           }
         }
         case Step.Send(Slot slot, int peer) -> {

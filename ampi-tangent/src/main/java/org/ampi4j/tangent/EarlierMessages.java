@@ -41,7 +41,8 @@ final class EarlierMessages {
             .flatMapToLong(count -> LongStream.of(count.getKey(), count.getValue()))
             .toArray();
     if (courier.reaches(comm, label(peer))) {
-      courier.offer(comm, label(peer), MemorySegment.ofArray(pairs));
+      MemorySegment contents = MemorySegment.ofArray(pairs);
+      courier.send(comm, label(peer), contents.byteSize(), to -> to.copyFrom(contents));
     }
   }
 

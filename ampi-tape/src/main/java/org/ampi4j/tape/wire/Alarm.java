@@ -38,10 +38,11 @@ public final class Alarm implements Rank.Task, AutoCloseable {
     byte[] bytes = finding.getBytes(UTF_8);
     Block text = comm.owner().pool().take(bytes.length);
     text.memory().copyFrom(MemorySegment.ofArray(bytes));
+    Outbox outbox = comm.owner().outbox();
     for (int rank = 0; rank < comm.size(); rank++) {
       if (rank != comm.rank()) {
         Transfer send = comm.hidden().send(text.memory(), rank, PrivateTags.ALARM, false);
-        comm.owner().derivatives().add(send, text.retain());
+        outbox.add(send, text.retain());
       }
     }
     text.release();

@@ -21,6 +21,7 @@ public final class Courier {
   private final Communicator scope;
   private final Rank owner;
   private final long serial;
+  private final Outbox outbox;
   private final Map<Parcel.Label, Block> arrived = new HashMap<>();
 
   /** By source. An earlier sweep may have left some, whose receives are still posted. */
@@ -32,6 +33,7 @@ public final class Courier {
   public Courier(Communicator scope) {
     this.scope = scope;
     owner = scope.owner();
+    outbox = owner.outbox();
     arriving = scope.arriving();
     serial = scope.tags().nextCourier();
   }
@@ -41,6 +43,11 @@ public final class Courier {
     return serial;
   }
 
+  /** For the sweep's other sends. */
+  public Outbox outbox() {
+    return outbox;
+  }
+
   /** Whether the other end of a message takes part. */
   public boolean reaches(Communicator comm, Outcome message) {
     return message.isMessage() && peer(comm, message) != Communicator.PROC_NULL;
@@ -48,16 +55,6 @@ public final class Courier {
 
   /** Sends the {@code bytes} that {@code fill} writes to the other end of a message. */
   public void send(Communicator comm, Outcome message, long bytes, Consumer<MemorySegment> fill) {
-    post(comm, message, bytes, fill, owner.derivatives());
-  }
-
-  /** As {@link #send}, but if an error cuts the sweep short, no later one waits for the parcel. */
-  public void offer(Communicator comm, Outcome message, MemorySegment contents) {
-    post(comm, message, contents.byteSize(), to -> to.copyFrom(contents), owner.offers());
-  }
-
-  private void post(
-      Communicator comm, Outcome message, long bytes, Consumer<MemorySegment> fill, Outbox outbox) {
     Block body = Parcel.isShort(bytes) ? null : owner.pool().take(bytes);
     Block head = Parcel.head(owner.pool(), serial, comm.id(), message, bytes);
     fill.accept(body == null ? Parcel.contents(head, bytes) : body.memory());
@@ -152,8 +149,12 @@ public final class Courier {
     }
   }
 
-  /** Drops the parcels that have arrived and were not opened. */
+  /**
+   * Waits until all that was sent has left, so that no rank waits on this one's progress, and drops
+   * the parcels that were not opened.
+   */
   public void close() {
+    owner.await(outbox::reap, () -> "its derivatives to be received");
     arrived.values().forEach(Block::release);
     arrived.clear();
   }

@@ -1,6 +1,7 @@
 package org.ampi4j.tape.wire;
 
 import java.util.ArrayDeque;
+import java.util.Set;
 import org.ampi4j.transport.Transfer;
 
 /** Sends that go on unwatched. The block of each is released once it is complete. */
@@ -9,13 +10,21 @@ public final class Outbox {
 
   private final ArrayDeque<Leaving> sends = new ArrayDeque<>();
 
-  Outbox() {}
+  /** The rank's outboxes that are not empty. */
+  private final Set<Outbox> busy;
+
+  Outbox(Set<Outbox> busy) {
+    this.busy = busy;
+  }
 
   /** Takes over a send, and the hold on its block. */
   public void add(Transfer send, Block block) {
     if (reap() && send.test()) {
       block.release();
     } else {
+      if (sends.isEmpty()) {
+        busy.add(this);
+      }
       sends.add(new Leaving(send, block));
     }
   }
@@ -24,6 +33,9 @@ public final class Outbox {
   boolean reap() {
     while (!sends.isEmpty() && sends.getFirst().send.test()) {
       sends.removeFirst().block.release();
+      if (sends.isEmpty()) {
+        busy.remove(this);
+      }
     }
     return sends.isEmpty();
   }

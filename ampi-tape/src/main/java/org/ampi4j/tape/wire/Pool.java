@@ -30,7 +30,10 @@ public final class Pool {
 
   private long used;
   private long peak;
-  private long held;
+
+  /** The bytes of the large slabs that are on a shelf. */
+  private long idle;
+
   private boolean reusing = true;
 
   /** A block of {@code bytes} with arbitrary contents, aligned to a cache line. */
@@ -47,6 +50,7 @@ public final class Pool {
       slab = allocate(steps << shift, shelves.get(sizeClass));
     }
     used += slab.pieceBytes;
+    idle -= slab.freeableBytes();
     peak = Math.max(peak, used);
     return new Block(this, slab, bytes);
   }
@@ -59,7 +63,7 @@ public final class Pool {
   }
 
   private Slab allocate(long bytes, ArrayDeque<Slab> shelf) {
-    if (held - used > peak) {
+    if (idle > peak) {
       shelves.forEach(slabs -> slabs.removeIf(this::free));
     }
     Arena own = bytes < LARGE ? null : Arena.ofShared();
@@ -71,8 +75,8 @@ public final class Pool {
             : arena.allocate(length, CACHE_LINE);
     if (own != null) {
       large.add(own);
+      idle += bytes;
     }
-    held += Slab.pieces(bytes) * bytes;
     return new Slab(bytes, memory, own, shelf);
   }
 
@@ -83,7 +87,7 @@ public final class Pool {
     }
     slab.arena.close();
     large.remove(slab.arena);
-    held -= slab.pieceBytes;
+    idle -= slab.pieceBytes;
     return true;
   }
 
@@ -91,6 +95,7 @@ public final class Pool {
     used -= slab.pieceBytes;
     if (reusing) {
       slab.giveBack(piece);
+      idle += slab.freeableBytes();
     }
   }
 

@@ -35,9 +35,8 @@ public final class Rank {
   private final Claims claims = new Claims();
   private final Windows windows = new Windows(this);
   private final ArrayDeque<Task> tasks = new ArrayDeque<>();
-  private final Outbox derivatives = new Outbox();
-  private final Outbox buffered = new Outbox();
-  private final Outbox offers = new Outbox();
+  private final Set<Outbox> busy = new LinkedHashSet<>();
+  private final Outbox buffered = new Outbox(busy);
   private final Set<Communicator> communicators = new LinkedHashSet<>();
   private final Exchange plain = new Exchange(Encoding.VALUES, null);
   private final @Nullable Trace trace;
@@ -137,10 +136,10 @@ public final class Rank {
   /** Starts a task, and ends the oldest if they are done, so that many in a row hold little. */
   public void launch(Task task) {
     if (!task.advance()) {
-      while (!tasks.isEmpty() && tasks.getFirst().advance()) {
+      tasks.add(task);
+      while (tasks.size() > 1 && tasks.getFirst().advance()) {
         tasks.removeFirst();
       }
-      tasks.add(task);
     }
   }
 
@@ -201,24 +200,19 @@ public final class Rank {
     }
   }
 
-  /** For the sends of derivatives, which {@link #flush} waits for. */
-  public Outbox derivatives() {
-    return derivatives;
+  /** A new one. What an error leaves in it is never waited for. */
+  Outbox outbox() {
+    reap();
+    return new Outbox(busy);
+  }
+
+  private void reap() {
+    List.copyOf(busy).forEach(Outbox::reap);
   }
 
   /** For buffered sends, whose receives the program may put off for long. */
   Outbox buffered() {
     return buffered;
-  }
-
-  /** For sends that nothing waits for, since they may never be received. */
-  Outbox offers() {
-    return offers;
-  }
-
-  /** Waits until all derivatives have left. */
-  public void flush() {
-    await(derivatives::reap, () -> "its adjoints to be received");
   }
 
   /** Notes that a request was left open for good, so the transport may still use its memory. */
@@ -242,7 +236,8 @@ public final class Rank {
     all.release();
     List.copyOf(communicators).forEach(Communicator::free);
     ended = true;
-    if (!abandoned && tasks.isEmpty() && derivatives.reap() && offers.reap()) {
+    reap();
+    if (!abandoned && tasks.isEmpty() && busy.isEmpty()) {
       pool.close();
     }
   }

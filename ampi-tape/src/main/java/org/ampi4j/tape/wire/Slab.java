@@ -46,12 +46,16 @@ final class Slab {
     return GAP + ((pieceBytes + Pool.CACHE_LINE - 1) & -Pool.CACHE_LINE);
   }
 
-  static int pieces(long pieceBytes) {
+  private static int pieces(long pieceBytes) {
     return Math.clamp(SHARED_BYTES / stride(pieceBytes), 1, Long.SIZE);
   }
 
   static long length(long pieceBytes) {
     return pieces(pieceBytes) * stride(pieceBytes) + GAP;
+  }
+
+  long freeableBytes() {
+    return arena == null ? 0 : pieceBytes;
   }
 
   /** The number of a piece that was idle. The slab must be the last on its shelf. */
