@@ -144,10 +144,10 @@ final class Growth implements Workload {
     }
     var small = new Metered(world, one);
     var large = new Metered(world, ten);
-    double[] ms = timing.mediansMs(world, small, large);
+    Timing.Turns times = timing.turns(world, small, large);
     report
-        .add(name + "Ms", List.of(rounded(ms[0]), rounded(ms[1])))
-        .add(name + "TimeRatio", rounded(ms[1] / ms[0]))
+        .add(name + "Ms", List.of(rounded(times.smallMs()), rounded(times.largeMs())))
+        .add(name + "TimeRatio", rounded(times.ratio()))
         .add(name + "TapeRatio", rounded(large.tapeBytes() / small.tapeBytes()))
         .add(name + "HeapRatio", rounded(large.heapBytes() / small.heapBytes()));
   }

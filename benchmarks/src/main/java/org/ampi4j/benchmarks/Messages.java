@@ -1,8 +1,9 @@
 package org.ampi4j.benchmarks;
 
-import java.util.Arrays;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiConsumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
@@ -36,14 +37,48 @@ final class Messages implements Workload {
   @Override
   public Report run(Comm world) {
     int peer = 1 - world.rank();
+    List<Case> cases = new ArrayList<>();
+    BATCHES.forEach(
+        batch ->
+            cases.add(
+                new Case(
+                    world,
+                    batch,
+                    "sendRecv",
+                    (in, out) -> world.sendRecv(in, peer, 0, out, peer, 0))));
+    BATCHES.forEach(
+        batch ->
+            cases.add(
+                new Case(
+                    world, batch, "allReduce", (in, out) -> world.allReduce(in, out, Op.SUM))));
+    double[] ms = timing.mediansMs(world, List.copyOf(cases));
     var report = new Report();
-    time(world, report, "sendRecv", (in, out) -> world.sendRecv(in, peer, 0, out, peer, 0));
-    time(world, report, "allReduce", (in, out) -> world.allReduce(in, out, Op.SUM));
+    for (int k = 0; k < ms.length; k++) {
+      report.add(cases.get(k).key, Report.rounded(1e3 * ms[k] / cases.get(k).batch.calls()));
+    }
     return report;
   }
 
-  private void time(Comm world, Report report, String name, BiConsumer<RealArray, RealArray> call) {
-    for (Batch batch : BATCHES) {
+  /** The gradient of a batch of one call. */
+  private static final class Case implements Runnable {
+    final String key;
+    final Batch batch;
+    private final Comm world;
+    private final BiConsumer<RealArray, RealArray> call;
+    private final double[] x;
+    private final double[] gradient;
+
+    Case(Comm world, Batch batch, String name, BiConsumer<RealArray, RealArray> call) {
+      this.world = world;
+      this.batch = batch;
+      this.call = call;
+      key = batch.key(name);
+      x = IntStream.range(0, batch.count()).asDoubleStream().toArray();
+      gradient = new double[x.length];
+    }
+
+    @Override
+    public void run() {
       Objective f =
           (comm, in) -> {
             RealArray out = RealArray.zeros(batch.count());
@@ -52,11 +87,7 @@ final class Messages implements Workload {
             }
             return comm.allReduce(out.get(0), Op.SUM);
           };
-      double[] x = new double[batch.count()];
-      Arrays.setAll(x, i -> i);
-      double[] gradient = new double[x.length];
-      double ms = timing.medianMs(world, () -> Derivatives.gradient(world, f, x, gradient));
-      report.add(batch.key(name), Report.rounded(1e3 * ms / batch.calls()));
+      Derivatives.gradient(world, f, x, gradient);
     }
   }
 

@@ -5,6 +5,7 @@ import static org.ampi4j.examples.cli.Report.rounded;
 import java.lang.management.CompilationMXBean;
 import java.lang.management.ManagementFactory;
 import java.util.Arrays;
+import java.util.List;
 import org.ampi4j.Comm;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Gradient;
@@ -76,27 +77,50 @@ final class Timing {
   }
 
   /**
-   * The median times of a small and a large work. They take turns, so that a change in the
-   * machine's speed meets both, and an untimed run keeps the small one from paying for the large
-   * one's traces.
+   * The median time of each. All are warmed up first, so that they are timed just before the job
+   * ends and its baselines start.
    */
-  double[] mediansMs(Comm world, Runnable small, Runnable large) {
+  double[] mediansMs(Comm world, List<Runnable> works) {
+    double[] times = room();
+    works.forEach(work -> warm(world, work));
+    warm(world, () -> works.forEach(Runnable::run));
+    double[] medians = new double[works.size()];
+    for (int k = 0; k < medians.length; k++) {
+      Runnable work = works.get(k);
+      Arrays.setAll(times, _ -> onceMs(world, work));
+      medians[k] = median(times);
+    }
+    return medians;
+  }
+
+  /** Medians over the turns; the ratio is that of the two times of one turn. */
+  record Turns(double smallMs, double largeMs, double ratio) {}
+
+  /**
+   * Times a small and a large work. They take turns, so that a change in the machine's speed meets
+   * both, and an untimed run keeps the small one from paying for the large one's traces.
+   */
+  Turns turns(Comm world, Runnable small, Runnable large) {
     double[] smallTimes = room();
     double[] largeTimes = room();
+    double[] ratios = room();
     warm(world, large);
     warm(world, small);
-    warm(
-        world,
-        () -> {
-          large.run();
-          small.run();
-        });
+    warm(world, () -> List.of(large, small).forEach(Runnable::run));
     for (int k = 0; k < repeats; k++) {
       largeTimes[k] = onceMs(world, large);
       small.run();
       smallTimes[k] = onceMs(world, small);
+      ratios[k] = largeTimes[k] / smallTimes[k];
     }
-    return new double[] {median(smallTimes), median(largeTimes)};
+    return new Turns(median(smallTimes), median(largeTimes), median(ratios));
+  }
+
+  /** The large work comes first, while the JIT has seen nothing of the small one. */
+  private Turns apart(Comm world, Runnable small, Runnable large) {
+    double largeMs = medianMs(world, large);
+    double smallMs = medianMs(world, small);
+    return new Turns(smallMs, largeMs, largeMs / smallMs);
   }
 
   private double[] room() {
@@ -115,23 +139,15 @@ final class Timing {
     Runnable differentiate = () -> last[0] = Derivatives.gradient(world, f, x, gradient);
     double first = onceMs(world, differentiate);
     Runnable evaluate = () -> Derivatives.value(world, f, x);
-    double primal;
-    double adjoint;
-    if (inTurns) {
-      double[] medians = mediansMs(world, evaluate, differentiate);
-      primal = medians[0];
-      adjoint = medians[1];
-    } else {
-      adjoint = medianMs(world, differentiate);
-      primal = medianMs(world, evaluate);
-    }
+    Turns times =
+        inTurns ? turns(world, evaluate, differentiate) : apart(world, evaluate, differentiate);
     return new Report()
         .add("objective", last[0].value())
         .add("gradientNorm", world.norm(gradient))
-        .add("primalMs", rounded(primal))
-        .add("gradientMs", rounded(adjoint))
+        .add("primalMs", rounded(times.smallMs))
+        .add("gradientMs", rounded(times.largeMs))
         .add("firstGradientMs", rounded(first))
-        .add("gradientOverPrimal", rounded(adjoint / primal))
+        .add("gradientOverPrimal", rounded(times.ratio))
         .add("tapeBytes", world.allReduce(last[0].statistics().bytes(), Op.SUM));
   }
 }
