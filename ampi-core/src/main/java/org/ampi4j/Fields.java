@@ -80,7 +80,7 @@ final class Fields {
       for (int k = first; missing > 0 && k < first + split.length; k++) {
         received[k] = received[k] == null ? get(k) : received[k];
       }
-      Object joined = shape.join(received, first);
+      Object joined = Objects.requireNonNull(shape.join(received, first));
       if (array instanceof Object[] objects) { // Reflection takes a native call.
         objects[element] = joined;
       } else {

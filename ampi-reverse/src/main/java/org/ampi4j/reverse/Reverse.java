@@ -58,7 +58,9 @@ public final class Reverse {
 
   /** Reverses one record. */
   public void reverse(Call call) {
-    if (blocking != null && !(call instanceof Call.CollectiveStarted)) {
+    if (blocking != null
+        && !(call instanceof Call.CollectiveStarted started
+            && new Key(started).equals(new Key(blocking.call())))) {
       launch(blocking);
       blocking = null;
     }
