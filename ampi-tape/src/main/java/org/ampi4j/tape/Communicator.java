@@ -126,12 +126,9 @@ public final class Communicator {
   }
 
   /** Notes a collective that starts. */
-  @SuppressWarnings("ReferenceEquality") // only to save a store, which the collector makes slow
   public void note(String signature, Schedule schedule) {
     history.add(signature);
-    if (lastSteps != schedule.steps()) {
-      lastSteps = schedule.steps();
-    }
+    lastSteps = schedule.steps();
   }
 
   /** The members with which the last collective exchanged messages. */

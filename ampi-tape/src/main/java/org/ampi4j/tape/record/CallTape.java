@@ -6,7 +6,6 @@ import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Outcome;
 import org.ampi4j.tape.ReverseBuffer.Source;
 import org.ampi4j.tape.ReverseBuffer.Target;
-import org.ampi4j.tape.wire.Pool;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,18 +46,6 @@ public final class CallTape implements Recorder {
     Page(long[] numbers, int first) {
       this.numbers = numbers;
       this.first = first;
-    }
-
-    /** Reads all its cache lines, whose misses then overlap. The result means nothing. */
-    long fetch() {
-      long sum = 0;
-      for (int at = first; at < at(PAGE); at += Pool.CACHE_LINE / Long.BYTES) {
-        sum += numbers[at];
-      }
-      for (int place = 0; place < PAGE; place += Pool.CACHE_LINE / Long.BYTES) {
-        sum += (comms[place] == null ? 0 : 1) + (subjects[place] == null ? 0 : 1);
-      }
-      return sum;
     }
 
     int at(int place) {
@@ -105,9 +92,6 @@ public final class CallTape implements Recorder {
   private @Nullable Communicator held;
   private int size;
   private long keptBytes;
-
-  @SuppressWarnings("UnusedVariable") // it keeps the JIT from dropping the reads
-  private long fetched;
 
   @Override
   public void record(Call call) {
@@ -166,11 +150,7 @@ public final class CallTape implements Recorder {
     return size;
   }
 
-  /** A record. They are asked for from the last to the first. */
   public Call call(int index) {
-    if (index % PAGE == 0 && index > 0) {
-      fetched += pages.get(index / PAGE - 1).fetch();
-    }
     return pages.get(index / PAGE).get(index % PAGE);
   }
 

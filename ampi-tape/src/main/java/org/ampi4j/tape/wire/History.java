@@ -20,9 +20,7 @@ public final class History {
 
   public void add(String call) {
     long hash = (hash() + call.hashCode() + 1) * 0x9E3779B97F4A7C15L;
-    if (!call.equals(calls[place(count)])) { // The collector makes a store slow.
-      calls[place(count)] = call;
-    }
+    calls[place(count)] = call;
     hashes[place(count++)] = hash ^ hash >>> 29;
   }
 
