@@ -5,7 +5,6 @@ import static org.ampi4j.kernels.Twins.assertAgree;
 import static org.ampi4j.kernels.Twins.constant;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -23,7 +22,6 @@ import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
 import org.ampi4j.VectorFunction;
-import org.ampi4j.testing.Launch;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -147,7 +145,7 @@ class GatheredKernelTest {
     return Arbitraries.randomValue(Random::nextInt);
   }
 
-  private static void check(int seed) {
+  static void check(int seed) {
     Random random = new Random(seed);
     int reach = random.nextInt(1, HALO + 1);
     Body body =
@@ -251,24 +249,5 @@ class GatheredKernelTest {
         });
     assertThat(gradients.stream().map(Arrays::toString))
         .containsOnly(Arrays.toString(gradients.getFirst()));
-  }
-
-  /** Checks as many stencils as its argument says. */
-  static final class Some {
-    private Some() {}
-
-    public static void main(String[] args) {
-      new Random(2).ints(Integer.parseInt(args[0])).forEach(GatheredKernelTest::check);
-    }
-  }
-
-  /** Wider vectors shift lanes and keep their guards, so these run on every machine. */
-  @ParameterizedTest
-  @ValueSource(strings = {"-XX:UseAVX=2", "-XX:MaxVectorSize=16"})
-  void agreeOnNarrowVectors(String option) {
-    Launch.java(List.of("-XX:+IgnoreUnrecognizedVMOptions", option), Some.class, "12")
-        .within(Duration.ofMinutes(3))
-        .run()
-        .assertSucceeded();
   }
 }

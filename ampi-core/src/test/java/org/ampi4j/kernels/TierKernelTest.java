@@ -28,7 +28,7 @@ class TierKernelTest {
   };
 
   /** More than the processor has registers, for numbers or for addresses. */
-  private static final int CROWD = 24;
+  private static final int CROWD = 32;
 
   @Test
   void exactOperationsGiveTheBitsOfJava() {
@@ -120,11 +120,47 @@ class TierKernelTest {
         });
   }
 
+  /** Twelve conditions are each needed early and late, and there are seven registers for masks. */
+  @Test
+  void manyConditionsAtOnce() {
+    int n = 29;
+    Twins.assertAgree(
+        n + 1,
+        1,
+        x -> {
+          RealArray y = RealArray.zeros(n);
+          Kernel.forEach(
+              y.indices(),
+              i -> {
+                double a = x.at(i);
+                double b = x.at(i + 1);
+                double sum = a;
+                for (int k = 0; k < 24; k++) {
+                  sum = a > (k % 12 - 6) * 0.15 ? sum * b : sum + a;
+                }
+                y.put(i, sum);
+              });
+          return y;
+        },
+        x -> {
+          RealArray y = RealArray.zeros(n);
+          for (int i = 0; i < n; i++) {
+            Real a = x.get(i);
+            Real sum = a;
+            for (int k = 0; k < 24; k++) {
+              sum = a.getReal() > (k % 12 - 6) * 0.15 ? sum.multiply(x.get(i + 1)) : sum.add(a);
+            }
+            y.set(i, sum);
+          }
+          return y;
+        });
+  }
+
   @Test
   @EnabledOnOs(value = OS.LINUX, architectures = "amd64")
-  void avx2IsUsedWhereTheProcessorHasIt() throws IOException {
+  void machineCodeIsUsedWhereTheProcessorHasIt() throws IOException {
     List<String> words = List.of(Files.readString(Path.of("/proc/cpuinfo")).split("\\s+", -1));
-    assertThat(Ampi.describe().contains("as AVX2 code"))
+    assertThat(Ampi.describe().contains("as AVX"))
         .isEqualTo(words.containsAll(List.of("avx2", "fma")));
   }
 

@@ -27,13 +27,13 @@ public final class Compiler {
     if (Vectors.WIDTH == 0) {
       return "none; kernels are interpreted";
     }
-    return "%d doubles, %s%s"
-        .formatted(
-            Vectors.WIDTH,
-            MachineStage.AVAILABLE ? "as AVX2 code" : "interpreted",
-            MachineStage.AVAILABLE && MachineStage.IS_WIDEST
-                ? ""
-                : " until the JIT has compiled them");
+    return Vectors.WIDTH
+        + " doubles, "
+        + switch (MachineStage.WIDTH) {
+          case NARROW -> "as AVX2 code";
+          case WIDE -> "as AVX-512 code";
+          case null -> "interpreted until the JIT has compiled them";
+        };
   }
 
   /**

@@ -2,11 +2,7 @@ package org.ampi4j.kernel;
 
 import static org.ampi4j.kernel.x86.Opcode.ADD;
 import static org.ampi4j.kernel.x86.Opcode.AND;
-import static org.ampi4j.kernel.x86.Opcode.AND_NOT;
-import static org.ampi4j.kernel.x86.Opcode.BLEND;
 import static org.ampi4j.kernel.x86.Opcode.GREATER;
-import static org.ampi4j.kernel.x86.Opcode.INNER_HALVES;
-import static org.ampi4j.kernel.x86.Opcode.INNER_LANES;
 import static org.ampi4j.kernel.x86.Opcode.LESSER;
 import static org.ampi4j.kernel.x86.Opcode.MULTIPLY;
 import static org.ampi4j.kernel.x86.Opcode.OR;
@@ -29,12 +25,8 @@ import org.ampi4j.kernel.x86.Routine;
 import org.ampi4j.kernel.x86.Trip;
 import org.ampi4j.kernel.x86.Value;
 
-/**
- * Chooses the AVX2 instructions for one vector of a stage; conditions are masks. A vector of more
- * than four lanes is done in parts, so that additions to a cell keep the order of the other tiers.
- */
+/** Chooses the instructions for one vector of a stage; conditions are masks. */
 final class MachineEmitter {
-  private static final int PARTS = Vectors.STEP / Value.LANES;
   private static final long SIGN = Long.MIN_VALUE;
 
   private final Section section;
@@ -43,15 +35,12 @@ final class MachineEmitter {
   private final boolean guarded;
   private final Map<Node, Address> carries;
   private final boolean atEdge;
-  private final Trip trip = new Trip();
-  private final Map<Node, Value[]> values = new HashMap<>();
+  private final Trip trip;
+  private final Map<Node, Value> values = new HashMap<>();
   private final Map<Value, Value> supports = new HashMap<>();
 
   /** Its {@link Witnesses}, until they have been checked. */
   private List<Node> unchecked;
-
-  /** Which four lanes of the vector are being computed. */
-  private int part;
 
   /**
    * @param carries for each {@code PREVIOUS}, where the trips leave its input
@@ -70,6 +59,7 @@ final class MachineEmitter {
     this.routine = routine;
     this.carries = carries;
     this.atEdge = atEdge;
+    trip = routine.trip();
     unchecked = guarded ? List.of() : Witnesses.of(section);
   }
 
@@ -78,13 +68,9 @@ final class MachineEmitter {
       if (node.isStore()) {
         stopAtNaN();
       }
-      values.put(node, new Value[PARTS]);
-      for (part = 0; part < PARTS; part++) {
-        emit(node);
-      }
+      emit(node);
     }
     stopAtNaN();
-    part = PARTS - 1;
     for (Map.Entry<Node, Address> carry : carries.entrySet()) {
       trip.store(carry.getValue(), input(carry.getKey(), 0));
     }
@@ -97,7 +83,7 @@ final class MachineEmitter {
       return;
     }
     Value value = define(node);
-    parts(node)[part] = value;
+    values.put(node, value);
     Lane exported = section.exports.get(node);
     if (exported != null) {
       trip.write(address(exported), value);
@@ -112,14 +98,15 @@ final class MachineEmitter {
     } else if (source != null) {
       return trip.load(address(source));
     } else if (node.op == Op.CONSTANT) {
-      return routine.constant(
-          node.isConstant(true) ? -1 : Double.doubleToRawLongBits(Lanes.number(node.detail())));
+      return node.type == TypeKind.BOOLEAN
+          ? trip.truth(node.isConstant(true))
+          : routine.constant(Double.doubleToRawLongBits(Lanes.number(node.detail())));
     } else if (!node.varying) {
       return asHeld(node, routine.uniform(lanes.uniforms.indexOf(node)));
     } else if (node.op == Op.INSIDE) {
       return inside(node.number());
     } else if (node.op == Op.CLIP) {
-      return atEdge ? trip.apply(AND, input(node, 0), inside(node.number())) : input(node, 0);
+      return trip.select(inside(node.number()), input(node, 0), routine.constant(0));
     } else if (node.op == Op.PREVIOUS) {
       return previous(node);
     } else if (!guarded && section.guards(node)) {
@@ -134,7 +121,7 @@ final class MachineEmitter {
   }
 
   private Value inside(int shift) {
-    return atEdge ? support(trip.read(address(Lane.ONES.shifted(shift)))) : routine.constant(-1);
+    return atEdge ? support(trip.read(address(Lane.ONES.shifted(shift)))) : trip.truth(true);
   }
 
   /** Where a number is not 0. */
@@ -149,9 +136,7 @@ final class MachineEmitter {
     if (!carries.containsKey(node)) {
       carries.put(node, routine.variable(SIGN));
     }
-    Value before = part == 0 ? trip.load(carries.get(node)) : parts(node.input(0))[part - 1];
-    Value now = input(node, 0);
-    return trip.apply(INNER_LANES, trip.apply(INNER_HALVES, before, now), now);
+    return trip.straddle(trip.load(carries.get(node)), input(node, 0));
   }
 
   private Value compute(Node node) {
@@ -168,23 +153,23 @@ final class MachineEmitter {
       // The two orders differ for zeros of both signs, and for a NaN.
       case MIN -> trip.apply(OR, trip.apply(LESSER, a, b), trip.apply(LESSER, b, a));
       case MAX ->
-          trip.apply(
-              OR,
-              trip.apply(AND, trip.apply(GREATER, a, b), trip.apply(GREATER, b, a)),
-              trip.apply(UNORDERED, a, b));
+          trip.select(
+              trip.apply(UNORDERED, a, b),
+              routine.constant(-1),
+              trip.apply(AND, trip.apply(GREATER, a, b), trip.apply(GREATER, b, a)));
       case SQRT -> trip.apply(Opcode.SQRT, a);
       case FMA -> trip.apply(Opcode.FMA, a, b, c);
       case LESS -> trip.apply(Opcode.LESS, a, b);
       case AT_MOST -> trip.apply(Opcode.AT_MOST, a, b);
       case EQUAL -> trip.apply(Opcode.EQUAL, a, b);
-      case SCALE -> trip.apply(MULTIPLY, a, trip.apply(AND, support(a), b));
-      case ADD_IF -> addIf(a, b, c);
-      case SUBTRACT_IF -> trip.apply(SUBTRACT, a, select(c, b, routine.constant(0)));
+      case SCALE -> trip.multiplyIf(a, b, support(a));
+      case ADD_IF -> trip.addIf(a, b, c);
+      case SUBTRACT_IF -> trip.subtractIf(a, b, c);
       case SIGNIFICAND -> with(OR, with(AND, a, Primitives.SIGN_AND_FRACTION), Primitives.ONE);
       case EXPONENT ->
           with(OR, with(SHIFT_RIGHT, a, Primitives.FRACTION_BITS), Primitives.INTEGERS);
       case TWO_TO -> with(SHIFT_LEFT, a, Primitives.FRACTION_BITS);
-      case SELECT -> select(a, b, c);
+      case SELECT -> node.type == TypeKind.BOOLEAN ? trip.decide(a, b, c) : trip.select(a, b, c);
     };
   }
 
@@ -192,56 +177,37 @@ final class MachineEmitter {
     return trip.apply(opcode, value, routine.constant(bits));
   }
 
-  /** Adding -0.0 changes no number. */
-  private Value addIf(Value sum, Value term, Value mask) {
-    return trip.apply(ADD, sum, select(mask, term, routine.constant(SIGN)));
-  }
-
-  private Value select(Value mask, Value ifSet, Value ifClear) {
-    Value none = routine.constant(0);
-    Value all = routine.constant(-1);
-    if (mask.equals(all)) {
-      return ifSet;
-    } else if (ifClear.equals(none)) {
-      return ifSet.equals(all) ? mask : trip.apply(AND, mask, ifSet);
-    } else if (ifSet.equals(none)) {
-      return trip.apply(AND_NOT, mask, ifClear);
-    }
-    return ifSet.equals(all)
-        ? trip.apply(OR, mask, ifClear)
-        : trip.apply(BLEND, ifClear, ifSet, mask);
-  }
-
-  /** Where a store is not taken, the cell gets back what it held. */
   private void store(Node store, Address cells) {
     Value taken = input(store, 0);
     Value value = input(store, 1);
-    Value held = trip.load(cells);
-    trip.store(cells, store.op == Op.ADD ? addIf(held, value, taken) : select(taken, value, held));
+    if (store.op == Op.ADD) {
+      trip.store(cells, trip.addIf(trip.load(cells), value, taken));
+    } else {
+      trip.storeIf(cells, value, taken);
+    }
   }
 
   /** By the sum that the other tiers take, so that all stop at the same vector. */
   private void stopAtNaN() {
-    for (part = 0; part < PARTS && !unchecked.isEmpty(); part++) {
-      Value sum = parts(unchecked.getFirst())[part];
-      for (Node witness : unchecked.subList(1, unchecked.size())) {
-        sum = trip.apply(ADD, sum, parts(witness)[part]);
-      }
-      trip.stopIf(trip.apply(UNORDERED, sum, sum));
+    Value sum = null;
+    for (Node witness : unchecked) {
+      sum = sum == null ? value(witness) : trip.apply(ADD, sum, value(witness));
+    }
+    if (sum != null) {
+      trip.stopAtNaN(sum);
     }
     unchecked = List.of();
   }
 
-  private Value[] parts(Node node) {
+  private Value value(Node node) {
     return Objects.requireNonNull(values.get(node));
   }
 
   private Value input(Node node, int position) {
-    return parts(node.input(position))[part];
+    return value(node.input(position));
   }
 
   private Address address(Lane lane) {
-    return new Address(
-        lane.base(), Math.toIntExact(lane.shifted(part * Value.LANES - lanes.lead).bytes()));
+    return new Address(lane.base(), Math.toIntExact(lane.shifted(-lanes.lead).bytes()));
   }
 }

@@ -7,16 +7,18 @@ import org.ampi4j.kernel.x86.Executable;
 import org.ampi4j.kernel.x86.Processor;
 import org.ampi4j.kernel.x86.Routine;
 import org.ampi4j.kernel.x86.Trip;
-import org.ampi4j.kernel.x86.Value;
+import org.ampi4j.kernel.x86.Width;
 import org.jspecify.annotations.Nullable;
 
-/** A vectorial stage as AVX2 code of our own making, which is fast from its first call on. */
+/** A vectorial stage as AVX2 or AVX-512 code of our own making, fast from its first call on. */
 final class MachineStage extends Stage {
-  static final boolean AVAILABLE =
-      Vectors.FUSES && Vectors.WIDTH >= Value.LANES && Processor.isSuitable();
-
-  /** Whether the Vector API has nothing wider to offer. */
-  static final boolean IS_WIDEST = Vectors.WIDTH == Value.LANES;
+  /** That of the JVM's vectors, or null if there can be no machine code. */
+  static final @Nullable Width WIDTH =
+      switch (Vectors.FUSES ? Vectors.WIDTH : 0) {
+        case 4 -> Processor.isSuitable() ? Width.NARROW : null;
+        case 8 -> Processor.hasWideLogic() ? Width.WIDE : null;
+        default -> null;
+      };
 
   private final Lanes lanes;
   private final Executable code;
@@ -28,16 +30,15 @@ final class MachineStage extends Stage {
 
   /** The stage, or null where there can be none. Without guards, it must not be run at an edge. */
   static @Nullable Stage of(Section section, Lanes lanes, boolean guarded) {
-    if (!AVAILABLE) {
+    if (WIDTH == null) {
       return null;
     }
-    Routine routine = new Routine();
+    Routine routine = new Routine(WIDTH);
     Map<Node, Address> carries = new LinkedHashMap<>();
     Trip inner = new MachineEmitter(section, lanes, guarded, routine, carries, false).trip();
     Trip edge =
         guarded ? new MachineEmitter(section, lanes, true, routine, carries, true).trip() : null;
-    Executable code =
-        routine.assemble(inner, edge, bytes(section.margin(lanes)), bytes(Vectors.STEP));
+    Executable code = routine.assemble(inner, edge, bytes(section.margin(lanes)));
     return code == null ? null : new MachineStage(lanes, code);
   }
 

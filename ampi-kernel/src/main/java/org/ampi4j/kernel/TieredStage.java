@@ -4,9 +4,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A vectorial stage. It starts as a {@link MachineStage} or, where there is none, in the {@link
- * Interpreter}. Once it is hot it moves to the Vector API, unless that has no wider vectors than
- * the machine code. Threads that race to make a form of it make equal ones.
+ * A vectorial stage. It is a {@link MachineStage} or, where there is none, starts in the {@link
+ * Interpreter} and moves to the Vector API once it is hot. Threads that race to make a form of it
+ * make equal ones.
  */
 final class TieredStage extends Stage {
   /** Interpreting this many cells costs about what compiling does, however long the stage. */
@@ -63,7 +63,7 @@ final class TieredStage extends Stage {
       return vector();
     }
     Stage early = tier == Tier.JIT ? interpreter() : first();
-    Stage late = early instanceof MachineStage && MachineStage.IS_WIDEST ? early : compiled;
+    Stage late = early instanceof MachineStage ? early : compiled;
     if (late == null) {
       count(cells);
       return early;

@@ -89,7 +89,7 @@ class UnboxedKernelTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"vector, 3", "vector, 2", "auto, 2"})
+  @CsvSource({"vector, 3", "vector, 2", "auto, 3", "auto, 2"})
   void compiledVectorsAreNotBoxed(String tier, int avx) {
     List<String> options =
         List.of(

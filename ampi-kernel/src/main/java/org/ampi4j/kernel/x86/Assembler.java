@@ -26,6 +26,9 @@ public final class Assembler {
   /** As an index, this register stands for none. */
   public static final int NO_INDEX = RSP;
 
+  /** As a mask of AVX-512, this register stands for all lanes. */
+  static final int NO_MASK = 0;
+
   // Conditions of jumps.
   public static final int EQUAL = 0x4;
   public static final int UNEQUAL = 0x5;
@@ -111,9 +114,39 @@ public final class Assembler {
     }
   }
 
-  void blend(int result, int ifClear, Operand ifSet, int mask) {
-    vector(Opcode.BLEND, result, ifClear, ifSet);
-    put(mask << 4);
+  void vector(Width width, Opcode opcode, int result, int first, Operand second) {
+    vector(width, opcode, result, first, second, NO_MASK);
+  }
+
+  /** With narrow vectors, only a blend takes a mask. */
+  void vector(Width width, Opcode opcode, int result, int first, Operand second, int mask) {
+    switch (opcode) {
+      case LOAD_MASK, STORE_MASK -> pair(opcode, result, first, second);
+      case BOTH, SECOND_ONLY, EITHER -> vector(opcode, result, first, second);
+      case BLEND -> {
+        vector(opcode, result, first, second);
+        put(mask << 4);
+      }
+      default -> {
+        if (width == Width.WIDE) {
+          encodeWide(opcode, result, first, second, mask);
+        } else {
+          vector(opcode, result, first, second);
+        }
+      }
+    }
+  }
+
+  /** With an EVEX prefix, under which a short displacement counts in what the access spans. */
+  private void encodeWide(Opcode opcode, int result, int first, Operand second, int mask) {
+    int further = second.inMemory ? second.index >> 3 : second.base >> 4;
+    int high = (result >> 3 & 1) << 3 | further << 2 | (second.base >> 3 & 1) << 1 | result >> 4;
+    put(0x62, (~high & 0xF) << 4 | opcode.map, (~first & 0xF) << 3 | 0x85);
+    put(0x40 | (~first >> 4 & 1) << 3 | mask, opcode.code);
+    operands(result, second, opcode == Opcode.BROADCAST ? Double.BYTES : Width.WIDE.bytes);
+    if (opcode.immediate >= 0) {
+      put(opcode.immediate);
+    }
   }
 
   public void move(int to, Operand from) {
@@ -216,9 +249,9 @@ public final class Assembler {
     put(0xC3);
   }
 
-  /** Leaves the processor's features in ECX, and changes RAX, RBX and RDX. */
-  void identify() {
-    put(0xB8, 1, 0, 0, 0, 0x0F, 0xA2);
+  /** Leaves a page of the processor's features in RAX, RBX, RCX and RDX. */
+  void identify(int page) {
+    put(0xB8, page, 0, 0, 0, 0x31, 0xC9, 0x0F, 0xA2);
   }
 
   byte[] toBytes() {
@@ -245,14 +278,18 @@ public final class Assembler {
     return register >> 3 << 2 | operand.index >> 3 << 1 | operand.base >> 3;
   }
 
-  /** Memory always gets an index byte and a displacement, with which any base is allowed. */
   private void operands(int register, Operand operand) {
+    operands(register, operand, 1);
+  }
+
+  /** Memory always gets an index byte and a displacement, with which any base is allowed. */
+  private void operands(int register, Operand operand, int unit) {
     int middle = (register & 7) << 3;
     int place = operand.shift << 6 | (operand.index & 7) << 3 | (operand.base & 7);
     if (!operand.inMemory) {
       put(0xC0 | middle | (operand.base & 7));
-    } else if (operand.displacement == (byte) operand.displacement) {
-      put(0x44 | middle, place, operand.displacement);
+    } else if (operand.displacement == (byte) (operand.displacement / unit) * unit) {
+      put(0x44 | middle, place, operand.displacement / unit);
     } else {
       put(0x84 | middle, place);
       putInt(operand.displacement);

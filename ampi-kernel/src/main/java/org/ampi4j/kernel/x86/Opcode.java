@@ -1,9 +1,6 @@
 package org.ampi4j.kernel.x86;
 
-/**
- * Instructions on 256 bits, with their VEX encodings. All have the prefix 66. A mask has all bits
- * of a lane set or none.
- */
+/** Instructions on vectors and masks, with their encodings. All have the prefix 66. */
 public enum Opcode {
   LOAD(1, 0x10),
   STORE(1, 0x11),
@@ -45,7 +42,19 @@ public enum Opcode {
   /** Clears the zero flag if a bit is set in both inputs. */
   TEST_BITS(2, 0x17),
   /** Clears the zero flag if a lane is set in both masks. */
-  TEST(2, 0x0F);
+  TEST(2, 0x0F),
+
+  // These need AVX-512.
+
+  /** As {@link #BLEND}, by a register for masks. */
+  PICK(2, 0x65),
+  /** The last lane of the second input, and all but the last of the first. */
+  STRADDLE(3, 0x03, true, 7),
+  LOAD_MASK(1, 0x90),
+  STORE_MASK(1, 0x91),
+  BOTH(1, 0x41),
+  SECOND_ONLY(1, 0x42),
+  EITHER(1, 0x45);
 
   /** The table of opcodes: 1 is 0F, 2 is 0F 38, and 3 is 0F 3A. */
   final int map;
@@ -65,6 +74,13 @@ public enum Opcode {
     this.code = code;
     this.wide = wide;
     this.immediate = immediate;
+  }
+
+  boolean givesMask() {
+    return switch (this) {
+      case EQUAL, LESS, AT_MOST, UNORDERED, UNEQUAL, LOAD_MASK, BOTH, SECOND_ONLY, EITHER -> true;
+      default -> false;
+    };
   }
 
   /** Whether the first two inputs may change places. */

@@ -16,9 +16,6 @@ final class Ordering {
   /** The next instruction is one of so many. The given order needs few registers. */
   private static final int WINDOW = 48;
 
-  /** Beyond so many values in registers, it prefers instructions that free one. */
-  private static final int MOST_LIVE = 12;
-
   /** It outweighs any urgency. */
   private static final int HEAVY = 1 << 12;
 
@@ -38,13 +35,9 @@ final class Ordering {
       this.value = value;
     }
 
-    boolean isLoad() {
-      return value.opcode == Opcode.LOAD;
-    }
-
     int latency() {
       return switch (value.opcode) {
-        case LOAD, STORE -> 0;
+        case LOAD, LOAD_MASK, STORE -> 0;
         case DIVIDE, SQRT -> 4 * ARITHMETIC;
         case ADD, SUBTRACT, MULTIPLY, FMA -> ARITHMETIC;
         default -> ARITHMETIC / 2;
@@ -54,15 +47,20 @@ final class Ordering {
 
   private final List<Value> order = new ArrayList<>();
 
+  /** Beyond so many values in registers, it prefers instructions that free one. */
+  private final int mostLive;
+
   /** In instructions. */
   private int time;
 
   private int live;
 
-  private Ordering() {}
+  private Ordering(Width width) {
+    mostLive = width.registers - width.residents;
+  }
 
   /** Nothing moves past a stop or an ordered store. Loads cost nothing until they are used. */
-  static List<Value> of(List<Value> trip) {
+  static List<Value> of(List<Value> trip, Width width) {
     Map<Value, Task> known = new HashMap<>();
     List<Task> tasks = new ArrayList<>();
     for (Value value : trip) {
@@ -83,10 +81,10 @@ final class Ordering {
         input.urgency = Math.max(input.urgency, task.urgency);
       }
     }
-    Ordering ordering = new Ordering();
+    Ordering ordering = new Ordering(width);
     List<Task> open = new ArrayList<>();
     for (Task task : tasks) {
-      if (task.isLoad()) {
+      if (task.value.isLoad()) {
         ordering.order.add(task.value);
         task.placed = true;
       } else if (task.value.ordered) {
@@ -125,7 +123,7 @@ final class Ordering {
       wait = Math.max(wait, input.finish - time);
       freed += input.inRegister ? (input.uses == 1 ? 1 : 0) : input.uses > 1 ? -1 : 0;
     }
-    if (live >= MOST_LIVE) {
+    if (live >= mostLive) {
       return freed * HEAVY - wait;
     }
     return task.urgency - HEAVY * wait;

@@ -24,11 +24,16 @@ final class Places {
   private static final List<Integer> HOLDERS = List.of(UNIFORMS, 10, 11, RBX, 12, 13, 14, 15);
 
   private final List<Integer> held = new ArrayList<>();
+  private final int slotBytes;
   private int stackBytes;
 
+  Places(Width width) {
+    slotBytes = width.bytes;
+  }
+
   Address slot() {
-    stackBytes += Value.BYTES;
-    return new Address(Address.FRAME, stackBytes - Value.BYTES);
+    stackBytes += slotBytes;
+    return new Address(Address.FRAME, stackBytes - slotBytes);
   }
 
   int stackBytes() {

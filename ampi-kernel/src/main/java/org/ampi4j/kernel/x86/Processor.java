@@ -8,11 +8,13 @@ public final class Processor {
   /** FMA, the system's support for wide registers, and AVX. A virtual machine may lack just FMA. */
   private static final int FEATURES = 1 << 12 | 1 << 27 | 1 << 28;
 
+  private static final int AVX512DQ = 1 << 17;
+
   private static final boolean SUITABLE =
       System.getProperty("os.arch").equals("amd64")
           && System.getProperty("os.name").equals("Linux")
           && Processor.class.getModule().isNativeAccessEnabled()
-          && (features() & FEATURES) == FEATURES;
+          && (features(1, Assembler.RCX) & FEATURES) == FEATURES;
 
   private Processor() {}
 
@@ -21,11 +23,16 @@ public final class Processor {
     return SUITABLE;
   }
 
-  private static long features() {
+  /** For a JVM that has 512-bit vectors: whether they have the logic on doubles and short masks. */
+  public static boolean hasWideLogic() {
+    return SUITABLE && (features(7, Assembler.RBX) & AVX512DQ) != 0;
+  }
+
+  private static long features(int page, int register) {
     Assembler code = new Assembler();
     code.push(Assembler.RBX);
-    code.identify();
-    code.move(Assembler.RAX, Operand.register(Assembler.RCX));
+    code.identify(page);
+    code.move(Assembler.RAX, Operand.register(register));
     code.pop(Assembler.RBX);
     code.leave();
     return new Executable(new long[0], code).run(MemorySegment.NULL, MemorySegment.NULL, 0, 0, 0);

@@ -1,14 +1,13 @@
 package org.ampi4j.kernel.x86;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import org.ampi4j.kernel.x86.Assembler.Label;
 import org.ampi4j.kernel.x86.Assembler.Operand;
+import org.ampi4j.kernel.x86.Bank.State;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,28 +15,16 @@ import org.jspecify.annotations.Nullable;
  * and is repeated if need be. When registers run out, the value that is needed last goes.
  */
 final class Registers {
-  static final int COUNT = Assembler.VECTOR_REGISTERS;
-
   /** So many are not given to values that could stay in memory. */
   private static final int SPARE = 2;
 
-  private static final class State {
-    /** The positions of the instructions that are still to read it. */
-    final Deque<Integer> uses = new ArrayDeque<>();
-
-    int register = -1;
-
-    /** Memory that holds it. */
-    @Nullable Address home;
-
-    /** Whether its register is its own in all trips. */
-    boolean resident;
-  }
-
+  private final Width width;
   private final Places places;
   private final Assembler code;
+  private final Bank vectors;
+  private final Bank masks =
+      new Bank(Assembler.NO_MASK + 1, 8, Opcode.LOAD_MASK, Opcode.STORE_MASK);
   private final Map<Value, State> states = new HashMap<>();
-  private final @Nullable State[] holders = new State[COUNT];
 
   /** The ordered loads since the last ordered store. */
   private final List<State> loads = new ArrayList<>();
@@ -45,9 +32,11 @@ final class Registers {
   /** The inputs of the present instruction, which must keep their registers. */
   private final List<State> inputs = new ArrayList<>();
 
-  private Registers(Places places, Assembler code) {
+  private Registers(Width width, Places places, Assembler code) {
+    this.width = width;
     this.places = places;
     this.code = code;
+    vectors = new Bank(0, width.registers, Opcode.LOAD, Opcode.STORE);
   }
 
   /**
@@ -55,12 +44,17 @@ final class Registers {
    * @param stop where a stop jumps
    */
   static void emit(
-      List<Value> trip, List<Value> residents, Places places, Assembler code, Label stop) {
-    Registers registers = new Registers(places, code);
+      Width width,
+      List<Value> trip,
+      List<Value> residents,
+      Places places,
+      Assembler code,
+      Label stop) {
+    Registers registers = new Registers(width, places, code);
     for (int k = 0; k < residents.size(); k++) {
       State state = registers.state(residents.get(k));
       state.resident = true;
-      registers.assign(state, COUNT - 1 - k);
+      state.assign(width.registers - 1 - k);
     }
     for (int position = 0; position < trip.size(); position++) {
       for (Value input : trip.get(position).inputs) {
@@ -75,8 +69,8 @@ final class Registers {
   private State state(Value value) {
     State state = states.get(value);
     if (state == null) {
-      state = new State();
-      state.home = value.opcode == Opcode.LOAD ? value.address : null;
+      state = new State(width == Width.WIDE && value.opcode.givesMask() ? masks : vectors);
+      state.home = value.isLoad() ? value.address : null;
       states.put(value, state);
     }
     return state;
@@ -90,7 +84,7 @@ final class Registers {
       inputs.add(state);
     }
     switch (value.opcode) {
-      case LOAD -> {
+      case LOAD, LOAD_MASK -> {
         if (value.ordered) {
           loads.add(state(value));
         }
@@ -103,16 +97,24 @@ final class Registers {
         releaseInputs();
       }
       case FMA -> fuse(state(value));
-      default -> compute(value.opcode, state(value));
+      case BLEND, PICK -> compute(value.opcode, state(value));
+      default -> {
+        if (inputs.size() > 2) {
+          update(value.opcode, state(value));
+        } else {
+          compute(value.opcode, state(value));
+        }
+      }
     }
   }
 
   private void store(Value store) {
     int register = register(inputs.getFirst());
+    int mask = mask(1);
     if (store.ordered) {
       finishLoads();
     }
-    code.vector(Opcode.STORE, register, 0, operand(store.address));
+    code.vector(width, Opcode.STORE, register, 0, operand(store.address), mask);
     releaseInputs();
   }
 
@@ -132,44 +134,63 @@ final class Registers {
       inputs.add(inputs.removeFirst());
     }
     int first = inputs.size() > 1 ? register(inputs.getFirst()) : 0;
-    int mask = opcode == Opcode.BLEND ? register(inputs.getLast()) : 0;
-    Operand second = operand(inputs.get(Math.min(1, inputs.size() - 1)));
+    int mask = mask(2);
+    State last = inputs.get(Math.min(1, inputs.size() - 1));
+    keepIfWanted(last);
+    Operand second = place(last);
     releaseInputs();
-    assign(result, vacant());
-    if (opcode == Opcode.BLEND) {
-      code.blend(result.register, first, second, mask);
-    } else {
-      code.vector(opcode, result.register, first, second);
-    }
+    result.assign(vacant(result.bank));
+    code.vector(width, opcode, result.register, first, second, mask);
     releaseIfDead(result);
+  }
+
+  /** Arithmetic under a mask, whose other lanes keep the first input. */
+  private void update(Opcode opcode, State result) {
+    int mask = mask(2);
+    keepIfWanted(inputs.get(1));
+    keepIfWanted(inputs.getFirst());
+    int target = replaced();
+    code.vector(width, opcode, target, target, place(inputs.get(1)), mask);
+    finish(result, target);
   }
 
   private void fuse(State result) {
-    if (!isDying(inputs.getFirst())) {
+    if (!inputs.getFirst().isDying()) {
       inputs.addFirst(inputs.remove(1));
     }
-    State replaced = inputs.getFirst();
     int factor = register(inputs.get(1));
-    int target = isDying(replaced) ? replaced.register : vacant();
-    if (target != replaced.register) {
-      code.vector(Opcode.LOAD, target, 0, place(replaced));
+    int target = replaced();
+    code.vector(width, Opcode.FMA, target, factor, place(inputs.getLast()));
+    finish(result, target);
+  }
+
+  /** A register with the first input, which the instruction may overwrite. */
+  private int replaced() {
+    State first = inputs.getFirst();
+    if (first.isDying()) {
+      return first.register;
     }
-    code.vector(Opcode.FMA, target, factor, place(inputs.getLast()));
+    int copy = vacant(vectors);
+    code.vector(width, Opcode.LOAD, copy, 0, place(first));
+    return copy;
+  }
+
+  private void finish(State result, int register) {
     releaseInputs();
-    assign(result, target);
+    result.assign(register);
     releaseIfDead(result);
   }
 
-  private static boolean isDying(State state) {
-    return state.register >= 0 && state.uses.isEmpty() && !state.resident;
+  /** The register of the mask among the inputs, if they go so far. */
+  private int mask(int position) {
+    return position < inputs.size() ? register(inputs.get(position)) : Assembler.NO_MASK;
   }
 
-  /** An input that may stay in memory, unless it is needed again and there is room. */
-  private Operand operand(State input) {
-    if (!input.uses.isEmpty() && freeCount() > SPARE) {
+  /** A vector may stay in memory, unless it is needed again and there is room. */
+  private void keepIfWanted(State input) {
+    if (input.bank.equals(masks) || (!input.uses.isEmpty() && vectors.freeCount() > SPARE)) {
       var _ = register(input);
     }
-    return place(input);
   }
 
   private Operand place(State state) {
@@ -182,50 +203,22 @@ final class Registers {
 
   private int register(State state) {
     if (state.register < 0) {
-      assign(state, vacant());
-      code.vector(Opcode.LOAD, state.register, 0, operand(state.home));
+      state.assign(vacant(state.bank));
+      code.vector(width, state.bank.load, state.register, 0, operand(state.home));
     }
     return state.register;
   }
 
-  private void assign(State state, int register) {
-    state.register = register;
-    holders[register] = state;
-  }
-
-  private int freeCount() {
-    int count = 0;
-    for (State holder : holders) {
-      count += holder == null ? 1 : 0;
-    }
-    return count;
-  }
-
-  private int vacant() {
-    State last = null;
-    for (int register = 0; register < COUNT; register++) {
-      State holder = holders[register];
-      if (holder == null) {
-        return register;
+  private int vacant(Bank bank) {
+    if (bank.free() < 0) {
+      State evicted = bank.leastUrgent(inputs);
+      if (evicted.home == null) {
+        evicted.home = places.slot();
+        code.vector(width, bank.store, evicted.register, 0, operand(evicted.home));
       }
-      if (!holder.resident
-          && !inputs.contains(holder)
-          && (last == null || holder.uses.getFirst() > last.uses.getFirst())) {
-        last = holder;
-      }
+      evicted.release();
     }
-    return evict(Objects.requireNonNull(last));
-  }
-
-  private int evict(State state) {
-    int register = state.register;
-    if (state.home == null) {
-      state.home = places.slot();
-      code.vector(Opcode.STORE, register, 0, operand(state.home));
-    }
-    holders[register] = null;
-    state.register = -1;
-    return register;
+    return bank.free();
   }
 
   private void releaseInputs() {
@@ -234,10 +227,9 @@ final class Registers {
     }
   }
 
-  private void releaseIfDead(State state) {
-    if (state.uses.isEmpty() && !state.resident && state.register >= 0) {
-      holders[state.register] = null;
-      state.register = -1;
+  private static void releaseIfDead(State state) {
+    if (state.isDying()) {
+      state.release();
     }
   }
 }

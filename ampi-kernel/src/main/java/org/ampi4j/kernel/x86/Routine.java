@@ -33,23 +33,32 @@ public final class Routine {
   /** The JVM leaves 80 kB of stack to native code. */
   private static final int MOST_STACK = 48 << 10;
 
-  private static final int MOST_RESIDENTS = 4;
   private static final int PREFETCH_BYTES = 512;
 
   /** A trip with fewer instructions for each base loses more by a prefetch than it may gain. */
   private static final int PREFETCH_WORTH = 12;
 
-  private final Places places = new Places();
+  private final Width width;
+  private final Places places;
   private final Map<Long, Value> constants = new LinkedHashMap<>();
   private final Map<Integer, Value> uniforms = new LinkedHashMap<>();
 
   /** Each variable, with its first value. */
   private final Map<Value, Value> variables = new LinkedHashMap<>();
 
+  public Routine(Width width) {
+    this.width = width;
+    places = new Places(width);
+  }
+
+  public Trip trip() {
+    return width == Width.WIDE ? new WideTrip(this) : new NarrowTrip(this);
+  }
+
   /** These bits in every lane. */
   public Value constant(long bits) {
     if (!constants.containsKey(bits)) {
-      constants.put(bits, invariant(new Address(Address.POOL, constants.size() * Value.BYTES)));
+      constants.put(bits, invariant(new Address(Address.POOL, constants.size() * width.bytes)));
     }
     return constants.get(bits);
   }
@@ -77,11 +86,10 @@ public final class Routine {
    * The code, or null if it would need too much stack.
    *
    * @param edge what runs in place of {@code inner} before {@code firstInner}, and after the
-   *     position that the caller gives
-   * @param step how far a trip advances the position; all positions are in bytes
+   *     position that the caller gives; all positions are in bytes
    */
-  public @Nullable Executable assemble(Trip inner, @Nullable Trip edge, int firstInner, int step) {
-    List<Value> ordered = Ordering.of(inner.values);
+  public @Nullable Executable assemble(Trip inner, @Nullable Trip edge, int firstInner) {
+    List<Value> ordered = Ordering.of(inner.values, width);
     List<Value> residents = residents(ordered);
     for (Value value : inner.values) {
       if (value.address != null) {
@@ -104,13 +112,13 @@ public final class Routine {
       code.jumpIf(Assembler.GREATER, outer);
     }
     prefetch(ordered, code);
-    Registers.emit(ordered, residents, places, code, done);
-    advance(code, step, top);
+    Registers.emit(width, ordered, residents, places, code, done);
+    advance(code, top);
     if (edge != null) {
       code.jump(done);
       code.bind(outer);
-      Registers.emit(edge.values, residents, places, code, done);
-      advance(code, step, top);
+      Registers.emit(width, edge.values, residents, places, code, done);
+      advance(code, top);
     }
     code.bind(done);
     leave(code);
@@ -132,7 +140,7 @@ public final class Routine {
     candidates.addAll(uniforms.values());
     candidates.retainAll(uses.keySet());
     candidates.sort((a, b) -> uses.getOrDefault(b, 0) - uses.getOrDefault(a, 0));
-    return candidates.subList(0, Math.min(MOST_RESIDENTS, candidates.size()));
+    return candidates.subList(0, Math.min(width.residents, candidates.size()));
   }
 
   /** Asks ahead for the furthest cells of each base; a stencil's other rows have been seen. */
@@ -153,8 +161,8 @@ public final class Routine {
     }
   }
 
-  private static void advance(Assembler code, int step, Label top) {
-    code.apply(Assembler.ADD, POSITION, step);
+  private void advance(Assembler code, Label top) {
+    code.apply(Assembler.ADD, POSITION, width.bytes);
     code.combine(Assembler.COMPARE, POSITION, END);
     code.jumpIf(Assembler.LESS, top);
   }
@@ -165,18 +173,18 @@ public final class Routine {
     }
     code.move(RBP, Operand.register(RSP));
     code.apply(Assembler.SUBTRACT, RSP, places.stackBytes());
-    code.apply(Assembler.AND, RSP, -Value.BYTES);
+    code.apply(Assembler.AND, RSP, -width.bytes);
     for (Map.Entry<Integer, Value> uniform : uniforms.entrySet()) {
       Operand number = Operand.memory(Places.UNIFORMS, uniform.getKey() * Double.BYTES);
-      code.vector(Opcode.BROADCAST, 0, 0, number);
-      code.vector(Opcode.STORE, 0, 0, place(uniform.getValue(), code));
+      code.vector(width, Opcode.BROADCAST, 0, 0, number);
+      code.vector(width, Opcode.STORE, 0, 0, place(uniform.getValue(), code));
     }
     for (Map.Entry<Value, Value> variable : variables.entrySet()) {
-      code.vector(Opcode.LOAD, 0, 0, place(variable.getValue(), code));
-      code.vector(Opcode.STORE, 0, 0, place(variable.getKey(), code));
+      code.vector(width, Opcode.LOAD, 0, 0, place(variable.getValue(), code));
+      code.vector(width, Opcode.STORE, 0, 0, place(variable.getKey(), code));
     }
     for (int k = 0; k < residents.size(); k++) {
-      code.vector(Opcode.LOAD, Registers.COUNT - 1 - k, 0, place(residents.get(k), code));
+      code.vector(width, Opcode.LOAD, width.registers - 1 - k, 0, place(residents.get(k), code));
     }
     places.fetchBases(code);
   }
@@ -196,10 +204,10 @@ public final class Routine {
   }
 
   private long[] pool() {
-    long[] pool = new long[constants.size() * Value.LANES];
+    long[] pool = new long[constants.size() * width.lanes];
     int size = 0;
     for (long bits : constants.keySet()) {
-      for (int lane = 0; lane < Value.LANES; lane++) {
+      for (int lane = 0; lane < width.lanes; lane++) {
         pool[size++] = bits;
       }
     }

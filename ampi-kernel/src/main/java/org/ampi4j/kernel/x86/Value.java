@@ -3,11 +3,8 @@ package org.ampi4j.kernel.x86;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An instruction of a {@link Trip}, and the four lanes that it gives. */
+/** An instruction of a {@link Trip}, and the vector or mask that it gives. */
 public final class Value {
-  public static final int LANES = 4;
-  public static final int BYTES = LANES * Double.BYTES;
-
   final Opcode opcode;
   final List<Value> inputs;
 
@@ -22,5 +19,9 @@ public final class Value {
     this.inputs = inputs;
     this.address = address;
     this.ordered = ordered;
+  }
+
+  boolean isLoad() {
+    return opcode == Opcode.LOAD || opcode == Opcode.LOAD_MASK;
   }
 }
