@@ -1,7 +1,5 @@
 package org.ampi4j;
 
-import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,15 +18,12 @@ final class KernelOperand {
   /** A footprint is copied if the storage, which the next write would copy, is this much larger. */
   private static final int SMALL_FOOTPRINT = 4;
 
-  private static final int SHORT_GAP = 8;
-
   final RealArray array;
   final Contents contents;
   final Layout layout;
 
   /** A plane that has moved to a fresh block, with the part that the kernel fills there. */
   private record Move(MemorySegment old, MemorySegment fresh, Layout written) {
-    /** In a loop so tight that the cache misses of many rows overlap. */
     void copyGaps() {
       int last = written.dimensions() - 1;
       int axes = written.stride(last) == 1 ? last : last + 1;
@@ -39,13 +34,7 @@ final class KernelOperand {
       for (int position = 0; position < written.length(); position += rows * run) {
         long start = written.cellAt(position);
         for (int row = 0; row < rows; row++, start += stride) {
-          if (start - done > SHORT_GAP) {
-            copy(done, start);
-          } else {
-            for (; done < start; done++) {
-              fresh.setAtIndex(JAVA_DOUBLE, done, old.getAtIndex(JAVA_DOUBLE, done));
-            }
-          }
+          copy(done, start);
           done = start + run;
         }
       }

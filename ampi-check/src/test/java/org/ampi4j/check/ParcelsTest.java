@@ -1,7 +1,9 @@
 package org.ampi4j.check;
 
+import static org.ampi4j.check.Example.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
@@ -14,14 +16,18 @@ import org.ampi4j.Comm;
 import org.ampi4j.CustomRule;
 import org.ampi4j.Derivatives;
 import org.ampi4j.Objective;
+import org.ampi4j.Op;
+import org.ampi4j.Real;
 import org.ampi4j.RealArray;
 import org.ampi4j.Request;
 import org.ampi4j.TangentMode;
+import org.ampi4j.VectorFunction;
 import org.ampi4j.testing.MpiSuite;
 import org.ampi4j.testing.OnBothTransports;
 import org.ampi4j.types.AmpiException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Derivatives of up to 251 numbers travel with their label, and longer ones after it. */
@@ -77,6 +83,41 @@ class ParcelsTest {
         comm -> {
           assertGradientIsRight(comm);
           assertShadowsAreRight(comm);
+        });
+  }
+
+  /** The adjoints of a whole array leave in the block that they lie in. */
+  @ParameterizedTest
+  @CsvSource({"1, 300", "2, 255", "2, 256", "3, 700"})
+  void wholeArraysAreReceivedIntoAgainAndAgain(int ranks, int length) {
+    Ranks.run(
+        ranks,
+        comm -> {
+          int next = (comm.rank() + 1) % ranks;
+          int previous = (comm.rank() + ranks - 1) % ranks;
+          Objective share =
+              (c, x) -> {
+                RealArray y = x.copy();
+                RealArray z = RealArray.zeros(length);
+                Real sum = Real.ZERO;
+                for (int round = 0; round < 3; round++) {
+                  c.sendRecv(y, next, 0, z, previous, 0);
+                  for (int i = 0; i < length; i++) {
+                    sum = sum.add(z.get(i).multiply(y.get(i)).multiply(Math.cos(i + c.rank())));
+                    z.set(i, z.get(i).multiply(x.get(i)).sin());
+                  }
+                  c.allReduce(z, y, Op.SUM);
+                  c.bcast(z, round % ranks);
+                  sum = sum.add(z.get(round).multiply(y.get(length - 1)));
+                }
+                return sum;
+              };
+          double[] x = Example.inputs(comm, length);
+          Example.checkByDifferences(comm, x, share);
+          Objective f = (c, input) -> c.allReduce(share.evaluate(c, input), Op.SUM);
+          VectorFunction one = (c, input) -> RealArray.of(share.evaluate(c, input));
+          assertThat(Derivatives.pullback(comm, one, x, row(3), row(1)).get(1))
+              .containsExactly(Derivatives.gradient(comm, f, x).toArray(), within(1e-10));
         });
   }
 

@@ -18,8 +18,8 @@ public final class TapeLimit {
   /** The rest is for the program's arrays, their adjoints and the JVM. */
   private static final double DEFAULT_SHARE = 0.6;
 
-  /** Asking for the host's memory is slow, so it waits until a tape is this large. */
-  private static final long MODEST = 32 << 20;
+  /** Asking for the host's memory is slow, so it waits until its ranks' tapes may be this large. */
+  private static final long MODEST = 256 << 20;
 
   private final int rank;
   private final int ranksOnHost;
@@ -30,7 +30,7 @@ public final class TapeLimit {
     rank = endpoint.world().rank();
     ranksOnHost = endpoint.ranksOnHost();
     settled = Settings.get(SETTING).isPresent();
-    limit = Settings.get(SETTING).map(TapeLimit::parse).orElse(MODEST);
+    limit = Settings.get(SETTING).map(TapeLimit::parse).orElse(MODEST / ranksOnHost);
   }
 
   private static long parse(String text) {

@@ -126,25 +126,27 @@ final class Program {
     }
     for (Reduction reduction : reductions) {
       long cell = frame.bases[reduction.base];
-      Stage.set(cell, Stage.get(cell) + sum(reduction.terms.in(frame), length));
+      Stage.set(
+          cell,
+          Stage.get(cell) + sum(frame.workspace.read(reduction.terms.in(frame), length), length));
     }
   }
 
   /** In an order that does not depend on the width of the vectors. */
-  private static double sum(long address, int length) {
+  private static double sum(double[] terms, int length) {
     double a = 0;
     double b = 0;
     double c = 0;
     double d = 0;
-    long at = address;
-    for (int left = length / 4; left > 0; left--, at += 4 * Double.BYTES) {
-      a += Stage.get(at);
-      b += Stage.get(at + Double.BYTES);
-      c += Stage.get(at + 2 * Double.BYTES);
-      d += Stage.get(at + 3 * Double.BYTES);
+    int at = 0;
+    for (; at + 3 < length; at += 4) {
+      a += terms[at];
+      b += terms[at + 1];
+      c += terms[at + 2];
+      d += terms[at + 3];
     }
-    for (int left = length % 4; left > 0; left--, at += Double.BYTES) {
-      a += Stage.get(at);
+    for (; at < length; at++) {
+      a += terms[at];
     }
     return (a + b) + (c + d);
   }

@@ -19,6 +19,7 @@ public final class Workspace {
   final Tier tier = Tier.configured();
   final Snapshots snapshots = new Snapshots();
   private final Random mixer = new Random(1);
+  private final double[] row = new double[Lane.PIECE];
   private double[][] registers = {};
 
   private final SequencedMap<List<Object>, Reach> reaches = new LinkedHashMap<>();
@@ -67,6 +68,14 @@ public final class Workspace {
       scratch.setAtIndex(JAVA_DOUBLE, Lane.MARGIN + cell, cell < length ? 1 : 0);
     }
     ones = length;
+  }
+
+  /**
+   * A copy of a scratch row, until the next. Until it is optimised, code reads arrays far faster.
+   */
+  double[] read(long address, int length) {
+    MemorySegment.copy(Stage.MEMORY, JAVA_DOUBLE, address, row, 0, length);
+    return row;
   }
 
   /** At least this many registers of the {@link Interpreter}. */

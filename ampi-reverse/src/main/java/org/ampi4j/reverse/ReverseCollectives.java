@@ -48,9 +48,7 @@ final class ReverseCollectives implements Rank.Task {
       Target target = call.cells().get(k);
       if (target != null) {
         Slot slot = outputs.get(k);
-        Block taken = run.adjoints.room(slot);
-        target.take(taken.memory());
-        run.adjoints.add(slot, taken);
+        run.adjoints.add(slot, target.take(sweep.owner.pool(), sweep.bytes(slot.actives())));
       }
     }
     sweep.started(run);

@@ -9,8 +9,8 @@ final class ReverseMessages {
 
   /** Receiving overwrote the cells, so their adjoints go back to the sender and become zero. */
   static void reverse(Call.ReceiveCompleted call, Reverse sweep) {
-    sweep.courier.send(
-        call.comm(), call.message(), sweep.bytes(call.actives()), call.target()::take);
+    sweep.courier.sendTaken(
+        call.comm(), call.message(), sweep.bytes(call.actives()), call.target());
   }
 
   /** Sending copied the cells, so the adjoints of the copy are added to theirs. */

@@ -1,6 +1,8 @@
 package org.ampi4j.tape;
 
 import java.lang.foreign.MemorySegment;
+import org.ampi4j.tape.wire.Block;
+import org.ampi4j.tape.wire.Pool;
 
 /**
  * An active buffer in a recorded call. A segment of adjoints holds one plane for each lane of the
@@ -25,5 +27,12 @@ public interface ReverseBuffer extends Buffer {
   interface Target {
     /** Moves their adjoints to {@code into}, and leaves zeros behind. */
     void take(MemorySegment into);
+
+    /** The same, into a block of so many bytes, which may be the one that they lay in. */
+    default Block take(Pool pool, long bytes) {
+      Block into = pool.take(bytes);
+      take(into.memory());
+      return into;
+    }
   }
 }

@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ampi4j.tape.Communicator;
 import org.ampi4j.tape.Outcome;
+import org.ampi4j.tape.ReverseBuffer.Target;
 import org.ampi4j.transport.Link;
 import org.ampi4j.transport.Matched;
 import org.ampi4j.types.Reduction;
@@ -55,9 +56,16 @@ public final class Courier {
 
   /** Sends the {@code bytes} that {@code fill} writes to the other end of a message. */
   public void send(Communicator comm, Outcome message, long bytes, Consumer<MemorySegment> fill) {
-    Block body = Parcel.isShort(bytes) ? null : owner.pool().take(bytes);
+    sendTaken(comm, message, bytes, fill::accept);
+  }
+
+  /** Sends the {@code bytes} that it takes from {@code cells} to the other end of a message. */
+  public void sendTaken(Communicator comm, Outcome message, long bytes, Target cells) {
+    Block body = Parcel.isShort(bytes) ? null : cells.take(owner.pool(), bytes);
     Block head = Parcel.head(owner.pool(), serial, comm.id(), message, bytes);
-    fill.accept(body == null ? Parcel.contents(head, bytes) : body.memory());
+    if (body == null) {
+      cells.take(Parcel.contents(head, bytes));
+    }
     int peer = peer(comm, message);
     balance++;
     outbox.add(scope.hidden().send(head.memory(), peer, PrivateTags.PARCEL_HEAD, false), head);
