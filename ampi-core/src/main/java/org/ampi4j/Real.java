@@ -2,10 +2,10 @@ package org.ampi4j;
 
 import static org.ampi4j.core.Entries.DIFFERENCE;
 import static org.ampi4j.core.Entries.SUM;
-import static org.ampi4j.core.Entries.WEIGHTED;
 import static org.ampi4j.core.Slopes.times;
 
 import java.util.Arrays;
+import org.ampi4j.core.Entries;
 import org.ampi4j.core.ScalarTape;
 import org.apache.commons.math3.Field;
 import org.apache.commons.math3.RealFieldElement;
@@ -114,29 +114,38 @@ public final class Real implements RealFieldElement<Real> {
     return new Real(y, owner, result, tangent, null);
   }
 
-  /**
-   * A function of this number and b, with its first and second derivatives by the two.
-   *
-   * @param kind that of its entry on the tape
-   */
-  private Real chain(
-      int kind, Real b, double y, double da, double db, double daa, double dab, double dbb) {
+  /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE} of this number and b. */
+  private Real linear(int kind, Real b, double y) {
+    RankThread thread = RankThread.current();
+    if (!thread.admits(owner, b.owner)) {
+      return linearInFull(kind, b, y);
+    }
+    boolean constant = owner == null && b.owner == null;
+    ScalarTape tape = thread.tape;
+    int result = constant || tape == null ? 0 : tape.binary(kind, id, b.id);
+    double tangent = tape == null ? linearTangent(kind, b) : 0;
+    return new Real(y, constant ? null : thread.plain, result, tangent, null);
+  }
+
+  private double linearTangent(int kind, Real b) {
+    return tangent(1, b, kind == SUM ? 1 : -1);
+  }
+
+  private Real linearInFull(int kind, Real b, double y) {
+    return chainInFull(b, y, 1, kind == SUM ? 1 : -1, 0, 0, 0);
+  }
+
+  /** A function of this number and b, with its first and second derivatives by the two. */
+  private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
     RankThread thread = RankThread.current();
     if (!thread.admits(owner, b.owner)) {
       return chainInFull(b, y, da, db, daa, dab, dbb);
     }
-    Evaluation evaluation = null;
-    int result = 0;
-    double tangent = 0;
-    if (owner != null || b.owner != null) {
-      evaluation = thread.plain;
-      if (thread.tape != null) {
-        result = thread.tape.binary(kind, id, da, b.id, db);
-      } else {
-        tangent = times(dot, da) + times(b.dot, db);
-      }
-    }
-    return new Real(y, evaluation, result, tangent, null);
+    boolean constant = owner == null && b.owner == null;
+    ScalarTape tape = thread.tape;
+    int result = constant || tape == null ? 0 : tape.weighted(id, da, b.id, db);
+    double tangent = tape == null ? tangent(da, b, db) : 0;
+    return new Real(y, constant ? null : thread.plain, result, tangent, null);
   }
 
   /** As {@link #chain}, in any state of any evaluation. */
@@ -147,7 +156,7 @@ public final class Real implements RealFieldElement<Real> {
       return b.chain(y, db, dbb);
     }
     if (evaluation.isSuspended() || (b.owner != null && b.owner.isSuspended())) {
-      return current().chain(WEIGHTED, b.current(), y, da, db, daa, dab, dbb);
+      return current().chain(b.current(), y, da, db, daa, dab, dbb);
     }
     evaluation.requireCurrent();
     var _ = b.isConstantIn(evaluation);
@@ -160,8 +169,13 @@ public final class Real implements RealFieldElement<Real> {
     ScalarTape tape = evaluation.scalars;
     return evaluation.checked(
         tape == null
-            ? new Real(y, evaluation, 0, times(dot, da) + times(b.dot, db), null)
-            : recorded(evaluation, y, tape.binary(WEIGHTED, id, da, b.id, db)));
+            ? new Real(y, evaluation, 0, tangent(da, b, db), null)
+            : recorded(evaluation, y, tape.weighted(id, da, b.id, db)));
+  }
+
+  /** The one tangent of a function with these slopes by this number and b. */
+  private double tangent(double da, Real b, double db) {
+    return times(dot, da) + times(b.dot, db);
   }
 
   private Real apply(Rule rule) {
@@ -210,7 +224,7 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real add(Real b) {
-    return chain(SUM, b, value + b.value, 1, 1, 0, 0, 0);
+    return linear(SUM, b, value + b.value);
   }
 
   @Override
@@ -220,7 +234,7 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real subtract(Real b) {
-    return chain(DIFFERENCE, b, value - b.value, 1, -1, 0, 0, 0);
+    return linear(DIFFERENCE, b, value - b.value);
   }
 
   @Override
@@ -235,7 +249,7 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real multiply(Real b) {
-    return chain(WEIGHTED, b, value * b.value, b.value, value, 0, 1, 0);
+    return chain(b, value * b.value, b.value, value, 0, 1, 0);
   }
 
   @Override
@@ -252,7 +266,7 @@ public final class Real implements RealFieldElement<Real> {
   public Real divide(Real b) {
     double y = value / b.value;
     double r = 1 / b.value;
-    return chain(WEIGHTED, b, y, r, -y * r, 0, -r * r, 2 * y * r * r);
+    return chain(b, y, r, -y * r, 0, -r * r, 2 * y * r * r);
   }
 
   @Override
@@ -264,7 +278,7 @@ public final class Real implements RealFieldElement<Real> {
   @Override
   public Real remainder(Real b) {
     double y = Math.IEEEremainder(value, b.value);
-    return chain(WEIGHTED, b, y, 1, -Math.rint((value - y) / b.value), 0, 0, 0);
+    return chain(b, y, 1, -Math.rint((value - y) / b.value), 0, 0, 0);
   }
 
   @Override
@@ -337,7 +351,7 @@ public final class Real implements RealFieldElement<Real> {
     double r = y == 0 ? 0 : 1 / y;
     double c = y == 0 ? 0 : value / y;
     double s = y == 0 ? 0 : b.value / y;
-    return chain(WEIGHTED, b, y, c, s, s * s * r, -c * s * r, c * c * r);
+    return chain(b, y, c, s, s * s * r, -c * s * r, c * c * r);
   }
 
   /** The angle of the point (x, this), as {@link Math#atan2}. */
@@ -346,8 +360,7 @@ public final class Real implements RealFieldElement<Real> {
     double r = Math.hypot(value, x.value);
     double d = x.value / r / r;
     double dx = -value / r / r;
-    return chain(
-        WEIGHTED, x, Math.atan2(value, x.value), d, dx, 2 * d * dx, dx * dx - d * d, -2 * d * dx);
+    return chain(x, Math.atan2(value, x.value), d, dx, 2 * d * dx, dx * dx - d * d, -2 * d * dx);
   }
 
   /** The n-th root; that of a negative number exists for odd n. */
@@ -382,7 +395,6 @@ public final class Real implements RealFieldElement<Real> {
     double log = Math.log(value);
     double mixed = times(power(1, p - 1), 1 + p * log);
     return chain(
-        WEIGHTED,
         e,
         y,
         power(p, p - 1),

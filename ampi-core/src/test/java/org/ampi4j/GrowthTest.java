@@ -87,7 +87,9 @@ class GrowthTest {
           }
           return comm.dot(y, y);
         };
-    return gradient(ranks, COUNT, _ -> f);
+    Cost cost = gradient(ranks, COUNT, _ -> f);
+    long ofAnyTape = gradient(1, 1, _ -> (comm, x) -> comm.dot(x, x)).buffers;
+    return new Cost(cost.sent, cost.buffers - ofAnyTape, cost.tape);
   }
 
   /**
@@ -112,6 +114,7 @@ class GrowthTest {
   void aCollectiveGrowsWithTheLogarithmOfTheRanks(String call, String op) {
     Cost two = collective(2, call, op);
     assertThat(two.sent).isBetween(8L * COUNT, 3 * 8L * COUNT);
+    assertThat(two.buffers).isBetween(8L * COUNT, 16 * 8L * COUNT);
     for (int ranks : new int[] {3, 16, 50, 256}) {
       Cost cost = collective(ranks, call, op);
       assertThat(cost.sent).as("sent on %d", ranks).isLessThanOrEqualTo(bound(two.sent, ranks));

@@ -12,6 +12,7 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tapes of many pages, with arguments and cells at every distance, against tangents. */
@@ -41,6 +42,37 @@ class LongTapeTest {
           assertThat(expected).isNotZero();
           assertThat(dot(alone, direction)).isCloseTo(expected, tolerance);
           assertThat(dot(second, direction)).isCloseTo(expected, tolerance);
+        });
+  }
+
+  /** An entry has two numbers for each direction, so that a page outgrows its block. */
+  @ParameterizedTest
+  @CsvSource({"1, 30000", "7, 30000", "300, 3000", "40000, 20"})
+  void secondOrderEntriesMayBeOfAnyLength(int lanes, int trips) {
+    Random random = new Random(lanes);
+    double[] x = random.ints(INPUTS, -9, 9).asDoubleStream().toArray();
+    double[][] directions = new double[lanes][];
+    Arrays.setAll(directions, _ -> random.ints(INPUTS, -9, 9).asDoubleStream().toArray());
+    Objective f =
+        (_, in) -> {
+          Real sum = Real.ZERO;
+          for (int k = 0; k < trips; k++) {
+            sum = sum.add(in.get(k % INPUTS).multiply(k % 7).multiply(in.get(k % 3)));
+          }
+          return sum;
+        };
+    Ampi.run(
+        1,
+        comm -> {
+          Products products = Derivatives.hessianTimes(comm, f, x, directions);
+          for (int lane = 0; lane < lanes; lane++) {
+            double[] expected = new double[INPUTS];
+            for (int k = 0; k < trips; k++) {
+              expected[k % INPUTS] += k % 7 * directions[lane][k % 3];
+              expected[k % 3] += k % 7 * directions[lane][k % INPUTS];
+            }
+            assertThat(products.get(lane)).containsExactly(expected, within(0.0));
+          }
         });
   }
 

@@ -28,8 +28,11 @@ public final class Contents {
   /** The tape whose {@link CellNumbers} it has, if any. */
   private @Nullable ScalarTape tape;
 
-  /** The number of its first cell, while it is active in a recording. */
-  int firstCell;
+  /** That tape, unless it is watched. */
+  private @Nullable ScalarTape plainlyOn;
+
+  /** The header of a load of its first cell on that tape, or 0. */
+  int firstLoad;
 
   public Contents(Pool pool, int cells, boolean zeroed) {
     this.pool = pool;
@@ -59,11 +62,13 @@ public final class Contents {
   public void watch(Watcher watcher) {
     watchers = watchers == null ? new ArrayList<>() : watchers;
     watchers.add(watcher);
+    plainlyOn = null;
   }
 
   public void unwatch(Watcher watcher) {
     if (watchers != null && watchers.remove(watcher) && watchers.isEmpty()) {
       watchers = null;
+      plainlyOn = tape;
     }
   }
 
@@ -93,7 +98,7 @@ public final class Contents {
 
   /** Whether a header on this tape is all that reading or writing a cell takes. */
   public boolean isPlainlyOn(ScalarTape tape) {
-    return this.tape == tape && watchers == null;
+    return plainlyOn == tape;
   }
 
   /** Its number among the active contents of a recording. */
@@ -134,8 +139,10 @@ public final class Contents {
   }
 
   void numberCells(ScalarTape on) {
-    firstCell = on.cells.add(this);
-    tape = firstCell == CellNumbers.NONE ? null : on;
+    int first = on.cells.add(this);
+    firstLoad = first == CellNumbers.NONE ? 0 : first << Entries.KIND_BITS | Entries.LOAD;
+    tape = firstLoad == 0 ? null : on;
+    plainlyOn = isWatched() ? null : tape;
   }
 
   public void dropAdjoints() {
@@ -149,6 +156,8 @@ public final class Contents {
   public void deactivate() {
     index = -1;
     tape = null;
+    plainlyOn = null;
+    firstLoad = 0;
     dropAdjoints();
     if (tangents != null) {
       tangents.release();

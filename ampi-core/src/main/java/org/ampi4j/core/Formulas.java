@@ -84,7 +84,7 @@ final class Formulas {
       }
       note(headers, shared);
     }
-    pause = reversed >= FEWEST ? 1 : Math.min(2 * pause, Page.ENTRIES);
+    pause = reversed >= FEWEST ? 1 : Math.min(2 * pause, Pages.ENTRIES);
     return pause;
   }
 

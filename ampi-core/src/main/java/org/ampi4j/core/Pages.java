@@ -5,13 +5,19 @@ import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.List;
-import org.ampi4j.tape.wire.Block;
 import org.jspecify.annotations.Nullable;
 
-/** The finished pages of a {@link ScalarTape}, off the heap. */
+/**
+ * The pages of a {@link ScalarTape}, off the heap. Numbers are written in place, and headers when
+ * their page is finished.
+ */
 final class Pages {
-  private static final long FIRST_BLOCK = 1 << 16;
-  private static final int DOUBLINGS = 9;
+  static final int ENTRIES = Entries.FURTHEST + 1;
+
+  /** The most numbers that an entry has, but at second order. */
+  private static final int MOST_NUMBERS = 3;
+
+  private static final long USUAL_ROOM = (long) MOST_NUMBERS * ENTRIES * Double.BYTES;
 
   /** A sweep reads so far before the first header, and ignores what it finds. */
   private static final long MARGIN = (long) Formula.LONGEST * Integer.BYTES;
@@ -29,45 +35,60 @@ final class Pages {
   record Stored(int earlier, long headers, long numbers, int @Nullable [] pinned) {}
 
   private final Workshop workshop;
-  private final List<Block> blocks = new ArrayList<>();
+  private final Stream headers;
+  private final Stream numbers;
   private final List<Stored> pages = new ArrayList<>();
-  private long offset;
   private long bytes;
+
+  // The room for the numbers of the open page.
+  private long start;
+  private long end;
 
   Pages(Workshop workshop) {
     this.workshop = workshop;
+    headers = new Stream(workshop.pool, inLines(MARGIN));
+    numbers = new Stream(workshop.pool, 0);
   }
 
-  long bytes() {
-    return bytes;
+  /** Their memory, if the numbers of the open page end at this address. */
+  long bytes(long numbersEnd) {
+    return bytes + numbersEnd - start;
   }
 
-  void add(Page page, int earlier, int headers, int numbers, int @Nullable [] pinned) {
-    long numberBytes = (long) numbers * Double.BYTES;
-    long headerBytes = (long) headers * Integer.BYTES;
-    long length = inLines(numberBytes) + inLines(headerBytes);
-    if (blocks.isEmpty() || offset + length > blocks.getLast().memory().byteSize()) {
-      long usual = FIRST_BLOCK << Math.min(blocks.size(), DOUBLINGS);
-      blocks.add(workshop.pool.take(Math.max(inLines(MARGIN) + length, usual)));
-      offset = inLines(MARGIN);
-    }
-    long numbersEnd = append(MemorySegment.ofArray(page.numbers), numberBytes) + numberBytes;
-    long firstHeader = append(MemorySegment.ofArray(page.headers), headerBytes);
-    pages.add(new Stored(earlier, firstHeader, numbersEnd, pinned));
-    bytes += numberBytes + headerBytes;
+  /**
+   * Opens a page, and gives the address for its numbers. There is room for those of ordinary
+   * entries, and for so many more.
+   */
+  long open(int more) {
+    MemorySegment room = numbers.room(USUAL_ROOM + (long) more * Double.BYTES);
+    start = room.address();
+    end = start + room.byteSize();
+    return start;
   }
 
-  /** Stores the start of an array in whole lines, and gives their address. */
-  private long append(MemorySegment array, long length) {
-    MemorySegment from = array.asSlice(0, inLines(length));
-    MemorySegment to = blocks.getLast().memory().asSlice(offset, from.byteSize());
+  /** Whether so many numbers fit at an address in the open page, with those of ordinary entries. */
+  boolean fits(long address, int more) {
+    return address + USUAL_ROOM + (long) more * Double.BYTES <= end;
+  }
+
+  /** Finishes the open page, and {@link #open}s the next. If memory is refused, it stays open. */
+  long add(int[] page, int earlier, int count, long numbersEnd, Pins pins) {
+    long headerBytes = (long) count * Integer.BYTES;
+    MemorySegment from = MemorySegment.ofArray(page).asSlice(0, inLines(headerBytes));
+    MemorySegment to = headers.room(from.byteSize()).asSlice(0, from.byteSize());
+    numbers.advance(numbersEnd - start);
+    bytes = bytes(numbersEnd);
+    start = numbersEnd;
+    long next = open(0);
     if (bytes > CACHED && workshop.hasMachineCode()) {
       Streaming.copy(from, to);
     } else {
       to.copyFrom(from);
     }
-    offset += to.byteSize();
-    return to.address();
+    headers.advance(to.byteSize());
+    pages.add(new Stored(earlier, to.address(), numbersEnd, pins.take()));
+    bytes += headerBytes;
+    return next;
   }
 
   private static long inLines(long bytes) {
@@ -83,8 +104,8 @@ final class Pages {
   }
 
   void clear() {
-    blocks.forEach(Block::release);
-    blocks.clear();
+    headers.clear();
+    numbers.clear();
     pages.clear();
     bytes = 0;
   }

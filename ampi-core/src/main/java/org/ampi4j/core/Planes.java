@@ -118,13 +118,13 @@ public final class Planes {
 
   /** A cell of the first plane, unchecked. */
   public double get(int cell) {
-    return Addresses.getDouble(address, cell);
+    return Addresses.getCell(address, cell);
   }
 
   /** Changes a cell of the first plane, unchecked. */
   public void set(int cell, double value) {
     thaw();
-    Addresses.setDouble(address, cell, value);
+    Addresses.setCell(address, cell, value);
   }
 
   /** Whether a tape holds the block. */

@@ -283,6 +283,6 @@ public final class Recording implements Recorder {
   /** Clears it for good. */
   public void close() {
     clear();
-    workshop.giveBack(scalars.page);
+    scalars.close();
   }
 }

@@ -15,6 +15,7 @@ import static org.ampi4j.core.Entries.WEIGHTED;
 
 import java.util.ArrayList;
 import java.util.List;
+import org.ampi4j.transport.Addresses;
 
 /**
  * The operations on {@code Real}s. Entries are numbered upwards from {@link #START}, and a number
@@ -29,13 +30,12 @@ public final class ScalarTape {
   /** The number before the first entry's. No entry is near a constant's. */
   static final int START = FURTHEST;
 
-  private static final int TURN_AT_STORE = Page.ENTRIES / 2;
-  private static final int TURN_AT_LOAD = Page.ENTRIES * 3 / 4;
-  private static final int TURN_AT_PRODUCT = Page.ENTRIES * 7 / 8;
+  private static final int TURN_AT_STORE = Pages.ENTRIES / 2;
+  private static final int TURN_AT_LOAD = Pages.ENTRIES * 3 / 4;
+  private static final int TURN_AT_PRODUCT = Pages.ENTRIES * 7 / 8;
 
   final Workshop workshop;
   final Pages pages;
-  final Page page;
   final CellNumbers cells = new CellNumbers();
 
   /** While numbers are checked: the source line of each result. */
@@ -44,10 +44,11 @@ public final class ScalarTape {
   private final Runnable grown;
   private final Pins pins = new Pins();
 
-  // The page's arrays, and how many of its numbers are in use.
+  /** Those of the open page. */
   private final int[] headers;
-  private double[] numbers;
-  private int numberCount;
+
+  /** The address of the next number. The page has room for all that its entries can have. */
+  private long numbers;
 
   /** The number of the page's first entry. */
   private int first = START + 1;
@@ -60,9 +61,8 @@ public final class ScalarTape {
     this.workshop = workshop;
     this.grown = grown;
     pages = new Pages(workshop);
-    page = workshop.page();
-    headers = page.headers;
-    numbers = page.numbers;
+    headers = workshop.page();
+    numbers = pages.open(0);
   }
 
   /** A result that depends on nothing on this tape. */
@@ -71,26 +71,21 @@ public final class ScalarTape {
     return append(SUM);
   }
 
-  /**
-   * A result with these slopes by two earlier ones.
-   *
-   * @param kind {@link Entries#WEIGHTED}, or else the {@link Entries#SUM} or {@link
-   *     Entries#DIFFERENCE} that they make
-   */
-  public int binary(int kind, int a, double aSlope, int b, double bSlope) {
-    if (kind == WEIGHTED && next - first >= TURN_AT_PRODUCT) {
-      turn();
-    }
+  /** A result of this kind from two earlier ones; a sum or difference needs no more. */
+  public int binary(int kind, int a, int b) {
     int toA = next - a;
     int toB = next - b;
-    int id =
-        append(
-            (toA | toB) >= Pins.FIRST
-                ? distant(kind, a, b)
-                : kind | toA << A_SHIFT | toB << B_SHIFT);
-    if (kind == WEIGHTED) {
-      put(aSlope, bSlope);
+    return append(
+        (toA | toB) >= Pins.FIRST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
+  }
+
+  /** A result with these slopes by two earlier ones. */
+  public int weighted(int a, double aSlope, int b, double bSlope) {
+    if (next - first >= TURN_AT_PRODUCT) {
+      turn();
     }
+    int id = binary(WEIGHTED, a, b);
+    put(aSlope, bSlope);
     return id;
   }
 
@@ -123,11 +118,13 @@ public final class ScalarTape {
         : result < first ? pins.pin(result) : Pins.NONE;
   }
 
-  /** As {@link #binary}, at second order, with the tangents of the slopes. */
+  /** As {@link #weighted}, at second order, with the tangents of the slopes. */
   public int curved(int a, double aSlope, double[] aDots, int b, double bSlope, double[] bDots) {
     requireHeader();
-    page.reserve(numberCount + 2 * aDots.length);
-    numbers = page.numbers;
+    if (!pages.fits(numbers, 2 * aDots.length)) {
+      turn();
+      numbers = pages.open(2 * aDots.length);
+    }
     put(aSlope, bSlope);
     for (int lane = 0; lane < aDots.length; lane++) {
       put(aDots[lane], bDots[lane]);
@@ -141,13 +138,13 @@ public final class ScalarTape {
     if (next - first >= TURN_AT_LOAD) {
       turn();
     }
-    return append((from.firstCell + cell) << KIND_BITS | LOAD);
+    return append(from.firstLoad + (cell << KIND_BITS));
   }
 
   /** Notes that such a cell was overwritten by the number with the result {@code id}. */
   public void storeNumbered(Contents to, int cell, int id) {
     makeLast(id);
-    var _ = append((to.firstCell + cell) << KIND_BITS | STORE);
+    var _ = append(to.firstLoad + (cell << KIND_BITS) + STORE - LOAD);
     if (next - first >= TURN_AT_STORE) {
       turn();
     }
@@ -155,13 +152,11 @@ public final class ScalarTape {
 
   /** A result that is a cell of any active contents. */
   public int load(Contents from, int cell) {
-    return from.firstCell == CellNumbers.NONE
-        ? farCell(LOAD, from, cell)
-        : loadNumbered(from, cell);
+    return from.firstLoad == 0 ? farCell(LOAD, from, cell) : loadNumbered(from, cell);
   }
 
   public void store(Contents to, int cell, int id) {
-    if (to.firstCell == CellNumbers.NONE) {
+    if (to.firstLoad == 0) {
       makeLast(id);
       var _ = farCell(STORE, to, cell);
     } else {
@@ -171,7 +166,7 @@ public final class ScalarTape {
 
   private void makeLast(int id) {
     if (id != next - 1) {
-      var _ = binary(SUM, id, 1, 0, 1);
+      var _ = binary(SUM, id, 0);
     }
   }
 
@@ -182,14 +177,16 @@ public final class ScalarTape {
   }
 
   private void put(double number) {
-    numbers[numberCount++] = number;
+    long at = numbers;
+    Addresses.setCell(at, 0, number);
+    numbers = at + Double.BYTES;
   }
 
   private void put(double one, double two) {
-    int count = numberCount;
-    numbers[count + 1] = two;
-    numbers[count] = one;
-    numberCount = count + 2;
+    long at = numbers;
+    Addresses.setCell(at, 0, one);
+    Addresses.setCell(at, 1, two);
+    numbers = at + 2 * Double.BYTES;
   }
 
   /** For an entry that adds to the page before its header, which must be on the same one. */
@@ -203,19 +200,21 @@ public final class ScalarTape {
    * The JIT makes one check of the array's bounds for many entries, but a test of ours for each.
    */
   private int append(int header) {
-    int id = next;
     try {
-      headers[id - first] = header;
-    } catch (ArrayIndexOutOfBoundsException full) {
-      turn();
-      headers[0] = header;
+      headers[next - first] = header;
+    } catch (ArrayIndexOutOfBoundsException _) {
+      turnFor(header);
     }
-    next = id + 1;
-    return id;
+    return next++;
+  }
+
+  private void turnFor(int header) {
+    turn();
+    headers[0] = header;
   }
 
   private void turn() {
-    if (next > Integer.MAX_VALUE - 2 * Page.ENTRIES) {
+    if (next > Integer.MAX_VALUE - 2 * Pages.ENTRIES) {
       throw new IllegalStateException(
           "the tape is full at %d operations on Real; move hot loops into kernels"
               .formatted(entries()));
@@ -227,9 +226,8 @@ public final class ScalarTape {
   /** Moves the entries of the page to {@link #pages}. */
   void flush() {
     if (next > first) {
-      pages.add(page, first - 1, next - first, numberCount, pins.take());
+      numbers = pages.add(headers, first - 1, next - first, numbers, pins);
       first = next;
-      numberCount = 0;
     }
   }
 
@@ -250,9 +248,7 @@ public final class ScalarTape {
   }
 
   public long bytes() {
-    return pages.bytes()
-        + (long) (next - first) * Integer.BYTES
-        + (long) numberCount * Double.BYTES;
+    return pages.bytes(numbers) + (long) (next - first) * Integer.BYTES;
   }
 
   public void clear() {
@@ -260,8 +256,13 @@ public final class ScalarTape {
     sites.clear();
     first = START + 1;
     next = first;
-    numberCount = 0;
+    numbers = pages.open(0);
     cells.clear();
     var _ = pins.take();
+  }
+
+  void close() {
+    pages.clear();
+    workshop.giveBack(headers);
   }
 }

@@ -19,7 +19,7 @@ public final class Workshop {
   private final boolean machineCode;
 
   private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();
-  private final ArrayDeque<Page> pages = new ArrayDeque<>();
+  private final ArrayDeque<int[]> pages = new ArrayDeque<>();
 
   private final ArrayDeque<PlaneTable> tables = new ArrayDeque<>();
 
@@ -35,11 +35,12 @@ public final class Workshop {
     return machineCode && Processor.isSuitable();
   }
 
-  Page page() {
-    return pages.isEmpty() ? new Page() : pages.removeLast();
+  /** Room for the headers of a page while it is written. */
+  int[] page() {
+    return pages.isEmpty() ? new int[Pages.ENTRIES] : pages.removeLast();
   }
 
-  void giveBack(Page page) {
+  void giveBack(int[] page) {
     pages.add(page);
   }
 

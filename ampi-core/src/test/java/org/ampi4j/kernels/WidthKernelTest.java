@@ -15,6 +15,7 @@ class WidthKernelTest {
   static final class Some {
     private Some() {}
 
+    @SuppressWarnings("JUnitMethodInvoked") // this JVM has no test runner
     public static void main(String[] args) {
       new Random(2).ints(12).forEach(GatheredKernelTest::check);
       new Random(3).ints(6).forEach(new RandomKernelTest()::agreeWithReal);
