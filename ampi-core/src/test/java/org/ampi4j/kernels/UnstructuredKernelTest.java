@@ -335,4 +335,48 @@ class UnstructuredKernelTest {
           return u;
         });
   }
+
+  /** Of 0 to 10 trips, at both ends of the integers, and with an end far before the start. */
+  @Property(seed = "9")
+  void innerLoopsOfAnyBounds(@ForAll @IntRange(min = 21, max = 30) int n) {
+    int[] origins = {Integer.MIN_VALUE, -3, 5, Integer.MAX_VALUE - 10};
+    int[] from = IntStream.range(0, 48).map(i -> origins[i % 4]).toArray();
+    int[] to =
+        IntStream.range(0, 48).map(i -> i < 44 ? from[i] + i / 4 : Integer.MIN_VALUE).toArray();
+    assertAgree(
+        n,
+        from.length,
+        x -> {
+          RealArray y = RealArray.zeros(from.length);
+          Kernel.forEach(
+              y.indices(),
+              i -> {
+                for (int k = from[i], even = 2; k < to[i]; k++, even += 2) {
+                  y.add(i, x.at(k - from[i]) * x.at(even));
+                }
+              });
+          Kernel.forEach(
+              y.indices(),
+              i -> {
+                double horner = 1;
+                for (int k = from[i]; k < to[i]; k++) {
+                  horner = horner * x.at(k & 7) + 1;
+                }
+                y.add(i, horner);
+              });
+          return y;
+        },
+        x -> {
+          RealArray y = RealArray.zeros(from.length);
+          for (int i = 0; i < from.length; i++) {
+            Real horner = Real.of(1);
+            for (int k = from[i]; k < to[i]; k++) {
+              add(y, i, x.get(k - from[i]).multiply(x.get(2 + 2 * (k - from[i]))));
+              horner = horner.multiply(x.get(k & 7)).add(1);
+            }
+            add(y, i, horner);
+          }
+          return y;
+        });
+  }
 }

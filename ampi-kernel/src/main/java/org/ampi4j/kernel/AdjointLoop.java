@@ -308,20 +308,22 @@ final class AdjointLoop {
     Node count = graph.carried(replay.loop(), graph.constant(0));
     replay.loop().next.put(count, graph.apply("iadd", count, graph.constant(1)));
 
-    Node trips = graph.last(forward, count);
     Node test = loop.condition;
-    if (test.applies("ilt") && step(loop, test.input(0)) == 1 && loop.isInvariant(test.input(1))) {
-      Node start = values.of(loop.initial(test.input(0)));
-      trips = graph.apply("isub", graph.apply("imax", values.of(test.input(1)), start), start);
-    }
-    Node left = graph.carried(inner.loop(), trips);
-    Node trip = graph.apply("iadd", left, graph.constant(-1));
-    inner.loop().condition = graph.apply("ilt", graph.constant(0), left);
-    inner.loop().next.put(left, trip);
+    boolean counted =
+        test.applies("ilt") && step(loop, test.input(0)) == 1 && loop.isInvariant(test.input(1));
+    Node start = counted ? values.of(loop.initial(test.input(0))) : graph.constant(0);
+    Node end = counted ? values.of(test.input(1)) : graph.last(forward, count);
+    Node above = graph.carried(inner.loop(), end);
+    Node counter = graph.apply("iadd", above, graph.constant(-1));
+    Node trip = graph.apply("isub", counter, start);
+    inner.loop().condition = graph.apply("ilt", start, above);
+    inner.loop().next.put(above, counter);
 
     for (Node carried : loop.initial.keySet()) {
       int step = step(loop, carried);
-      if (step != 0) {
+      if (counted && carried.is(test.input(0))) {
+        inner.define(carried, counter);
+      } else if (step != 0) {
         Node distance = graph.apply("imul", trip, graph.constant(step));
         inner.define(carried, graph.apply("iadd", values.of(loop.initial(carried)), distance));
       } else {

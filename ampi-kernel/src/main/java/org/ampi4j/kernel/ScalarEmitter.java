@@ -24,8 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class ScalarEmitter {
   private static final ClassDesc EXCEPTION = Emitter.describe(RuntimeException.class);
 
-  private final ScalarValues values;
+  /** How many trips of an inner loop share one jump back, and with it one poll for a safepoint. */
+  private static final int TRIPS = 4;
 
+  /** The weight up to which that keeps a stage within the 8000 bytes that a JIT will compile. */
+  private static final int LIGHT = 64;
+
+  private final ScalarValues values;
   private final Emitter emitter;
   private final CodeBuilder code;
   private final ScalarCells cells;
@@ -207,20 +212,38 @@ final class ScalarEmitter {
     }
     List<Node> nodes = section.schedule.block(loop);
     int header = section.schedule.headerSize(loop);
+    boolean unrolls =
+        weight(section.nodes) <= LIGHT
+            && nodes.stream().noneMatch(node -> node.op == Op.LOOP || node.op == Op.KEEP);
     Label done = code.newLabel();
     Label top = code.newBoundLabel();
-    nodes.subList(0, header).forEach(this::emit);
-    values.push(loop.condition);
-    code.ifeq(done);
-    nodes.subList(header, nodes.size()).forEach(this::emit);
-    for (Node variable : carried) {
-      values.push(loop.next(variable));
-      if (variable.type == TypeKind.INT) {
-        code.iload(zero).iadd();
+    for (int left = unrolls ? TRIPS : 1; left > 0; left--) {
+      nodes.subList(0, header).forEach(this::emit);
+      values.push(loop.condition);
+      code.ifeq(done);
+      nodes.subList(header, nodes.size()).forEach(this::emit);
+      for (Node variable : carried) {
+        values.push(loop.next(variable));
+        if (variable.type == TypeKind.INT && left == 1) {
+          code.iload(zero).iadd();
+        }
+      }
+      carried.reversed().forEach(values::pop);
+    }
+    code.goto_(top).labelBinding(done);
+  }
+
+  /** A measure of the code for some nodes and their loops, of up to 30 bytes a unit. */
+  private int weight(Collection<Node> nodes) {
+    int weight = nodes.size();
+    for (Node node : nodes) {
+      if (node.op == Op.LOOP) {
+        weight += weight(section.schedule.block(node.loop()));
+      } else if (node.isLoad() || node.isStore() || node.op == Op.TOUCH) {
+        weight += 2 * node.indices().size();
       }
     }
-    carried.reversed().forEach(values::pop);
-    code.goto_(top).labelBinding(done);
+    return weight;
   }
 
   private void keep(Node keep) {

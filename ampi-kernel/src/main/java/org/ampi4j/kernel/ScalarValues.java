@@ -1,5 +1,6 @@
 package org.ampi4j.kernel;
 
+import static java.lang.constant.ConstantDescs.CD_Integer;
 import static java.lang.constant.ConstantDescs.CD_Object;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static org.ampi4j.kernel.Emitter.FRAME;
@@ -115,11 +116,11 @@ final class ScalarValues {
 
   /** Jumps unless an index is at least 0 and less than what {@code length} pushes. */
   void unlessWithin(Node index, Runnable length, Label target) {
-    // The JIT makes one unsigned comparison of this, which it merges with equal ones.
+    // An intrinsic, which the JIT merges with equal comparisons and with its own check of an index.
     push(index);
-    code.loadConstant(Integer.MIN_VALUE).iadd();
     length.run();
-    code.loadConstant(Integer.MIN_VALUE).iadd().if_icmpge(target);
+    code.invokestatic(CD_Integer, "compareUnsigned", MethodTypeDesc.of(CD_int, CD_int, CD_int));
+    code.ifge(target);
   }
 
   private void parameter(Node node) {
