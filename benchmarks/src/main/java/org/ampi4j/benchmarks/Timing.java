@@ -23,6 +23,9 @@ final class Timing {
   /** How many times longer a warm-up may get. */
   private static final int PATIENCE = 6;
 
+  /** Short works take more turns than {@link #repeats}, to fill half the time of the warm-up. */
+  private static final int MOST_TURNS = 101;
+
   @Option(names = "--repeats", paramLabel = "N", description = "Timed runs; the median counts.")
   int repeats;
 
@@ -101,13 +104,16 @@ final class Timing {
    * both, and an untimed run keeps the small one from paying for the large one's traces.
    */
   Turns turns(Comm world, Runnable small, Runnable large) {
-    double[] smallTimes = room();
-    double[] largeTimes = room();
-    double[] ratios = room();
+    int least = room().length;
     warm(world, large);
     warm(world, small);
     warm(world, () -> List.of(large, small).forEach(Runnable::run));
-    for (int k = 0; k < repeats; k++) {
+    double fit = 1e3 * warmUp / 2 / onceMs(world, large);
+    int turns = Math.max(least, (int) Math.min(fit, MOST_TURNS));
+    double[] smallTimes = new double[turns];
+    double[] largeTimes = new double[turns];
+    double[] ratios = new double[turns];
+    for (int k = 0; k < turns; k++) {
       largeTimes[k] = onceMs(world, large);
       small.run();
       smallTimes[k] = onceMs(world, small);
