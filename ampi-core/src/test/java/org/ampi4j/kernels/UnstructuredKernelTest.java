@@ -1,6 +1,7 @@
 package org.ampi4j.kernels;
 
 import static org.ampi4j.kernels.Twins.assertAgree;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Arrays;
 import java.util.Collections;
@@ -12,10 +13,13 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.PropertyDefaults;
 import net.jqwik.api.constraints.IntRange;
+import org.ampi4j.Ampi;
 import org.ampi4j.Kernel;
 import org.ampi4j.Range;
 import org.ampi4j.Real;
 import org.ampi4j.RealArray;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /** Kernels with index lists and inner loops against their twins in {@link Real}, in every mode. */
 @PropertyDefaults(tries = 6)
@@ -377,6 +381,95 @@ class UnstructuredKernelTest {
             add(y, i, horner);
           }
           return y;
+        });
+  }
+
+  private static double stirred(double a, double b) {
+    for (int round = 0; round < 30; round++) {
+      double t = a * b + 0.03 * round;
+      a = 0.02 * t / (1 + t * t) + (a > 0 ? 0.99 * a : 0.98 * a);
+      b = 0.99 * b - 0.01 * a;
+    }
+    return a - b;
+  }
+
+  private static Real stirred(Real a, Real b) {
+    for (int round = 0; round < 30; round++) {
+      Real t = a.multiply(b).add(0.03 * round);
+      a =
+          t.multiply(0.02)
+              .divide(t.multiply(t).add(1))
+              .add(a.multiply(a.getReal() > 0 ? 0.99 : 0.98));
+      b = b.multiply(0.99).subtract(a.multiply(0.01));
+    }
+    return a.subtract(b);
+  }
+
+  /** Some 400 operations each before the rows, before an inner loop, in it and after it. */
+  @Property(seed = "10", tries = 2)
+  void bodiesThatExceedOneMethod(@ForAll @IntRange(min = 3, max = 9) int n) {
+    Pattern m = new Pattern(n);
+    assertAgree(
+        n,
+        n,
+        x -> {
+          RealArray y = RealArray.zeros(n);
+          Kernel.forEach(
+              y.indices(),
+              row -> {
+                double state = stirred(x.at(row), stirred(x.at(0), x.at(1)));
+                for (int k = m.starts[row]; k < m.starts[row + 1]; k++) {
+                  state = stirred(state, x.at(m.columns[k]));
+                  if (k == 30) {
+                    break;
+                  }
+                }
+                y.put(row, stirred(x.at(row), state));
+              });
+          return y;
+        },
+        x -> {
+          RealArray y = RealArray.zeros(n);
+          for (int row = 0; row < n; row++) {
+            Real state = stirred(x.get(row), stirred(x.get(0), x.get(1)));
+            for (int k = m.starts[row]; k < m.starts[row + 1]; k++) {
+              state = stirred(state, x.get(m.columns[k]));
+              if (k == 30) {
+                break;
+              }
+            }
+            y.set(row, stirred(x.get(row), state));
+          }
+          return y;
+        });
+  }
+
+  @Test
+  @Timeout(60)
+  void ranksRunSuchABodyAtOnce() {
+    int n = 2000;
+    Pattern m = new Pattern(n);
+    Ampi.run(
+        4,
+        world -> {
+          double[] x = Twins.random(new Random(world.rank()), n);
+          RealArray u = RealArray.of(x);
+          RealArray y = RealArray.zeros(n);
+          world.barrier();
+          Kernel.forEach(
+              y.indices(),
+              row -> {
+                for (int k = m.starts[row]; k < m.starts[row + 1]; k++) {
+                  y.add(row, stirred(u.at(row), u.at(m.columns[k])));
+                }
+              });
+          for (int row = 0; row < n; row++) {
+            double sum = 0;
+            for (int k = m.starts[row]; k < m.starts[row + 1]; k++) {
+              sum += stirred(x[row], x[m.columns[k]]);
+            }
+            assertThat(y.get(row).getReal()).isEqualTo(sum);
+          }
         });
   }
 }

@@ -3,11 +3,7 @@ package org.ampi4j.kernel;
 import static java.lang.constant.ConstantDescs.CD_double;
 import static java.lang.constant.ConstantDescs.CD_int;
 import static java.lang.constant.ConstantDescs.CD_long;
-import static java.lang.constant.ConstantDescs.CD_void;
-import static java.lang.constant.ConstantDescs.INIT_NAME;
-import static java.lang.constant.ConstantDescs.MTD_void;
 
-import java.lang.classfile.ClassFile;
 import java.lang.classfile.CodeBuilder;
 import java.lang.classfile.Label;
 import java.lang.classfile.Opcode;
@@ -15,13 +11,9 @@ import java.lang.classfile.TypeKind;
 import java.lang.constant.ClassDesc;
 import java.lang.constant.MethodTypeDesc;
 import java.lang.foreign.MemorySegment;
-import java.lang.invoke.MethodHandles;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Consumer;
 
 /**
  * The frame of a stage's code: one loop over a piece. Addresses and the position in the piece are
@@ -31,8 +23,8 @@ final class Emitter {
   static final ClassDesc STAGE = describe(Stage.class);
   static final ClassDesc FRAME = describe(Frame.class);
   static final ClassDesc SEGMENT = describe(MemorySegment.class);
+  static final ClassDesc PIECE = describe(Piece.class);
 
-  private static final ClassDesc PIECE = describe(Piece.class);
   private static final int PIECE_SLOT = 1;
   private static final int LENGTH_SLOT = 2;
   private static final long ADDRESS_MASK = (1L << 62) - 1;
@@ -42,59 +34,35 @@ final class Emitter {
   private static final long BEFORE = (long) Lane.MARGIN * Double.BYTES;
 
   final CodeBuilder code;
-  final List<Fault> faults;
+  final StageClass owner;
 
   private final Map<Integer, Integer> bases = new HashMap<>();
 
   /** The local that holds the distance in bytes from the start of the piece. */
   private final int position;
 
-  private Emitter(CodeBuilder code, List<Fault> faults) {
+  private Emitter(StageClass owner, CodeBuilder code, int position) {
+    this.owner = owner;
     this.code = code;
-    this.faults = faults;
-    this.position = code.allocateLocal(TypeKind.INT);
+    this.position = position;
+  }
+
+  static Emitter ofRun(StageClass owner, CodeBuilder code) {
+    int position = code.allocateLocal(TypeKind.INT);
+    return new Emitter(owner, code.iconst_0().istore(position), position);
+  }
+
+  /** For one of the {@link Parts}, which is passed the position in place of the length. */
+  static Emitter ofPart(StageClass owner, CodeBuilder code) {
+    return new Emitter(owner, code, LENGTH_SLOT);
   }
 
   static ClassDesc describe(Class<?> type) {
     return type.describeConstable().orElseThrow();
   }
 
-  /** Defines a stage whose {@code run} is written by {@code body}. */
-  static Stage stage(String name, Consumer<Emitter> body) {
-    List<Fault> faults = new ArrayList<>();
-    byte[] bytes;
-    try {
-      bytes =
-          ClassFile.of()
-              .build(
-                  ClassDesc.of(Stage.class.getPackageName(), name),
-                  type ->
-                      type.withSuperclass(STAGE)
-                          .withFlags(ClassFile.ACC_FINAL)
-                          .withMethodBody(
-                              INIT_NAME,
-                              MTD_void,
-                              0,
-                              code ->
-                                  code.aload(0).invokespecial(STAGE, INIT_NAME, MTD_void).return_())
-                          .withMethodBody(
-                              "run",
-                              MethodTypeDesc.of(CD_void, PIECE, CD_int),
-                              0,
-                              code -> body.accept(new Emitter(code, faults))));
-    } catch (IllegalArgumentException e) {
-      throw new UnsupportedOperationException(
-          "A kernel cannot compile a body this large that has an inner loop. Split it into several kernels.",
-          e);
-    }
-    try {
-      Class<?> type = MethodHandles.lookup().defineHiddenClass(bytes, true).lookupClass();
-      Stage stage = (Stage) type.getDeclaredConstructor().newInstance();
-      stage.faults = faults;
-      return stage;
-    } catch (ReflectiveOperationException e) {
-      throw new LinkageError(e.getMessage(), e);
-    }
+  void call(int part) {
+    owner.invoke(code.aload(0).aload(PIECE_SLOT).iload(position), part);
   }
 
   /** Pushes the frame. */

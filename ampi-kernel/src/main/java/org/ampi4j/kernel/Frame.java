@@ -1,6 +1,8 @@
 package org.ampi4j.kernel;
 
 import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -28,6 +30,9 @@ final class Frame extends Piece {
   int i;
 
   int zero;
+
+  /** The run's own instance of each class of stage that has fields. */
+  final Map<Class<?>, Stage> stages = new HashMap<>();
 
   private long[][] kept = {};
 

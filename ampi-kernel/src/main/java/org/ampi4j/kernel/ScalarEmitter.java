@@ -17,6 +17,8 @@ import java.lang.constant.MethodTypeDesc;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.ampi4j.kernel.Node.Op;
 import org.jspecify.annotations.Nullable;
 
@@ -27,9 +29,6 @@ final class ScalarEmitter {
   /** How many trips of an inner loop share one jump back, and with it one poll for a safepoint. */
   private static final int TRIPS = 4;
 
-  /** The weight up to which that keeps a stage within the 8000 bytes that a JIT will compile. */
-  private static final int LIGHT = 64;
-
   private final ScalarValues values;
   private final Emitter emitter;
   private final CodeBuilder code;
@@ -37,7 +36,8 @@ final class ScalarEmitter {
   private final Section section;
   private final Lanes lanes;
   private final boolean inspects;
-  private final List<Node> keeps = new ArrayList<>();
+  private final Parts parts;
+  private final List<Node> keeps;
 
   /**
    * The local with a 0 that the JIT cannot see. Added to counters, it keeps the JIT from splitting
@@ -45,28 +45,27 @@ final class ScalarEmitter {
    */
   private int zero;
 
-  private ScalarEmitter(Emitter emitter, Section section, Lanes lanes, boolean inspects) {
+  private ScalarEmitter(
+      Emitter emitter, Section section, Lanes lanes, boolean inspects, Parts parts) {
     this.emitter = emitter;
     this.code = emitter.code;
-    this.values = new ScalarValues(emitter);
+    this.values = new ScalarValues(emitter, parts.shared);
     this.cells = new ScalarCells(emitter, values, lanes);
     this.section = section;
     this.lanes = lanes;
     this.inspects = inspects;
+    this.parts = parts;
+    this.keeps = section.schedule.all().stream().filter(node -> node.op == Op.KEEP).toList();
   }
 
   /** The stage of a section; if it {@code inspects}, it reports each access to the frame. */
   static Stage stage(Section section, Lanes lanes, boolean inspects) {
-    return Emitter.stage(
+    Parts parts = new Parts(section, List.of());
+    return define(
         "ScalarStage",
-        emitter -> {
-          ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, inspects);
-          scalar.prologue();
-          emitter.loop(
-              1,
-              0,
-              () -> section.nodes.stream().filter(node -> node.varying).forEach(scalar::emit));
-        });
+        parts,
+        emitter -> new ScalarEmitter(emitter, section, lanes, inspects, parts),
+        run -> run.emitter.loop(1, 0, () -> run.emitOrCall(section.varying())));
   }
 
   /** The stage that sets those {@link Piece#uniforms} that are no parameters, if there are any. */
@@ -77,36 +76,76 @@ final class ScalarEmitter {
     if (computed.isEmpty()) {
       return null;
     }
-    return Emitter.stage(
+    Parts parts = new Parts(section, computed);
+    return define(
         "UniformStage",
-        emitter -> {
-          ScalarEmitter scalar = new ScalarEmitter(emitter, section, lanes, false);
-          scalar.prologue();
-          for (Node node : computed) {
-            emitter.uniform(lanes.uniforms.indexOf(node));
-            scalar.values.push(node);
-            emitter.code.conversion(node.type.asLoadable(), TypeKind.DOUBLE).dastore();
-          }
-          emitter.code.return_();
-        });
+        parts,
+        emitter -> new ScalarEmitter(emitter, section, lanes, false, parts),
+        run -> run.setUniforms(computed));
+  }
+
+  private static Stage define(
+      String name,
+      Parts parts,
+      Function<Emitter, ScalarEmitter> method,
+      Consumer<ScalarEmitter> afterPrologue) {
+    List<Consumer<Emitter>> bodies = new ArrayList<>();
+    parts.all.forEach(nodes -> bodies.add(emitter -> method.apply(emitter).part(nodes)));
+    return StageClass.define(
+        name,
+        emitter -> afterPrologue.accept(method.apply(emitter).prologue()),
+        bodies,
+        parts.shared);
+  }
+
+  private void setUniforms(List<Node> computed) {
+    for (Node node : computed) {
+      emitter.uniform(lanes.uniforms.indexOf(node));
+      values.push(node);
+      code.conversion(node.type.asLoadable(), TypeKind.DOUBLE).dastore();
+    }
+    code.return_();
   }
 
   /** Emits all that is the same throughout a piece. */
-  private void prologue() {
+  private ScalarEmitter prologue() {
     emitter.frame().getfield(Emitter.FRAME, "zero", CD_int);
     zero = emitter.store(TypeKind.INT);
-    section.imports.values().forEach(emitter::prepare);
-    section.exports.values().forEach(emitter::prepare);
-    prepare(section.nodes);
-    section.nodes.stream().filter(node -> !node.varying).forEach(this::emit);
+    if (parts.all.isEmpty()) {
+      prepare(section.nodes);
+    }
+    emitOrCall(section.fixed());
+    return this;
+  }
+
+  private void part(List<Node> nodes) {
+    prepare(nodes);
+    nodes.forEach(this::emit);
+    code.return_();
   }
 
   private void prepare(Collection<Node> nodes) {
     for (Node node : nodes) {
       if (node.op == Op.LOOP) {
         prepare(section.schedule.block(node.loop()));
-      } else if (!section.imports.containsKey(node)) {
+      } else if (section.imports.containsKey(node)) {
+        emitter.prepare(section.imports.get(node));
+      } else {
         cells.prepare(node);
+      }
+      if (section.exports.containsKey(node)) {
+        emitter.prepare(section.exports.get(node));
+      }
+    }
+  }
+
+  private void emitOrCall(List<Node> nodes) {
+    for (Node node : nodes) {
+      int part = parts.numberOf(node);
+      if (part == Parts.NONE) {
+        emit(node);
+      } else if (node.is(parts.all.get(part).getFirst())) {
+        emitter.call(part);
       }
     }
   }
@@ -165,10 +204,10 @@ final class ScalarEmitter {
       case CHECK ->
           requireWithin(node.detail(String.class), node.input(1), () -> values.push(node.input(2)));
       default -> {
-        emitter.faults.add(node.detail(Fault.class));
+        emitter.owner.faults.add(node.detail(Fault.class));
         // The JVM has no place for the code after a throw that nothing jumps over.
         Label never = code.newLabel();
-        code.iconst_0().ifne(never).aload(0).loadConstant(emitter.faults.size() - 1);
+        code.iconst_0().ifne(never).aload(0).loadConstant(emitter.owner.faults.size() - 1);
         code.invokevirtual(STAGE, "fault", MethodTypeDesc.of(EXCEPTION, CD_int))
             .athrow()
             .labelBinding(never);
@@ -210,18 +249,16 @@ final class ScalarEmitter {
       values.push(loop.initial(variable));
       values.pop(variable);
     }
-    List<Node> nodes = section.schedule.block(loop);
-    int header = section.schedule.headerSize(loop);
     boolean unrolls =
-        weight(section.nodes) <= LIGHT
-            && nodes.stream().noneMatch(node -> node.op == Op.LOOP || node.op == Op.KEEP);
+        TRIPS * parts.weight <= Parts.CAPACITY
+            && section.schedule.block(loop).stream().noneMatch(node -> node.op == Op.LOOP);
     Label done = code.newLabel();
     Label top = code.newBoundLabel();
     for (int left = unrolls ? TRIPS : 1; left > 0; left--) {
-      nodes.subList(0, header).forEach(this::emit);
+      emitOrCall(section.schedule.header(loop));
       values.push(loop.condition);
       code.ifeq(done);
-      nodes.subList(header, nodes.size()).forEach(this::emit);
+      emitOrCall(section.schedule.body(loop));
       for (Node variable : carried) {
         values.push(loop.next(variable));
         if (variable.type == TypeKind.INT && left == 1) {
@@ -233,22 +270,8 @@ final class ScalarEmitter {
     code.goto_(top).labelBinding(done);
   }
 
-  /** A measure of the code for some nodes and their loops, of up to 30 bytes a unit. */
-  private int weight(Collection<Node> nodes) {
-    int weight = nodes.size();
-    for (Node node : nodes) {
-      if (node.op == Op.LOOP) {
-        weight += weight(section.schedule.block(node.loop()));
-      } else if (node.isLoad() || node.isStore() || node.op == Op.TOUCH) {
-        weight += 2 * node.indices().size();
-      }
-    }
-    return weight;
-  }
-
   private void keep(Node keep) {
-    keeps.add(keep);
-    emitter.frame().loadConstant(keeps.size() - 1);
+    emitter.frame().loadConstant(keeps.indexOf(keep));
     keep.inputs.forEach(values::push);
     if (keep.input(1).type == TypeKind.DOUBLE) {
       code.invokestatic(CD_Double, "doubleToRawLongBits", MethodTypeDesc.of(CD_long, CD_double));

@@ -22,6 +22,7 @@ import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ampi4j.kernel.Node.Op;
@@ -53,15 +54,20 @@ final class ScalarValues {
 
   private final Emitter emitter;
   private final CodeBuilder code;
+  private final Set<Node> shared;
   private final Map<Node, Integer> locals = new HashMap<>();
 
-  ScalarValues(Emitter emitter) {
+  /** The {@code shared} values are kept in fields. */
+  ScalarValues(Emitter emitter, Set<Node> shared) {
     this.emitter = emitter;
     this.code = emitter.code;
+    this.shared = shared;
   }
 
   void push(Node node) {
-    if (node.op != Op.CONSTANT) {
+    if (shared.contains(node)) {
+      emitter.owner.access(code.aload(0), Opcode.GETFIELD, node);
+    } else if (node.op != Op.CONSTANT) {
       code.loadLocal(node.type, Objects.requireNonNull(locals.get(node)));
     } else if (node.detail() instanceof Boolean truth) {
       code.loadConstant(truth ? 1 : 0);
@@ -72,7 +78,11 @@ final class ScalarValues {
 
   /** Pops the value of a node. */
   void pop(Node node) {
-    code.storeLocal(node.type, locals.computeIfAbsent(node, _ -> code.allocateLocal(node.type)));
+    int local = locals.computeIfAbsent(node, _ -> code.allocateLocal(node.type));
+    code.storeLocal(node.type, local);
+    if (shared.contains(node)) {
+      emitter.owner.access(code.aload(0).loadLocal(node.type, local), Opcode.PUTFIELD, node);
+    }
   }
 
   /** Pushes the result of a parameter, an index, a selection or a primitive. */

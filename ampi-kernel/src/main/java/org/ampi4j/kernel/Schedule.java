@@ -44,9 +44,14 @@ final class Schedule {
     return blocks.getOrDefault(loop, List.of());
   }
 
-  /** How many nodes of a loop's block come before the test of its condition. */
-  int headerSize(Loop loop) {
-    return headerSizes.getOrDefault(loop, 0);
+  /** The nodes of a loop's block that come before the test of its condition. */
+  List<Node> header(Loop loop) {
+    return block(loop).subList(0, headerSizes.getOrDefault(loop, 0));
+  }
+
+  /** Those that come after it. */
+  List<Node> body(Loop loop) {
+    return block(loop).subList(header(loop).size(), block(loop).size());
   }
 
   Set<Node> all() {

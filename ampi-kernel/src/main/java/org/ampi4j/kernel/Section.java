@@ -25,6 +25,15 @@ final class Section {
     this.vectorial = vectorial;
   }
 
+  /** The nodes that are the same throughout a piece. */
+  List<Node> fixed() {
+    return nodes.stream().filter(node -> !node.varying).toList();
+  }
+
+  List<Node> varying() {
+    return nodes.stream().filter(node -> node.varying).toList();
+  }
+
   /** Whether the stage multiplies a derivative by a partial, its second input, in this node. */
   boolean guards(Node node) {
     return node.varying && !imports.containsKey(node) && node.applies("scale");

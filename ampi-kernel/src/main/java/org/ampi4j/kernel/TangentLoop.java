@@ -72,10 +72,8 @@ final class TangentLoop {
     for (Node carried : active) {
       tangents.put(carried, graph.carried(inner.loop(), tangent(loop.initial(carried))));
     }
-    List<Node> nodes = schedule.block(loop);
-    int header = schedule.headerSize(loop);
-    block(nodes.subList(0, header), inner, inner.loop().header);
-    block(nodes.subList(header, nodes.size()), inner, inner.loop().body);
+    block(schedule.header(loop), inner, inner.loop().header);
+    block(schedule.body(loop), inner, inner.loop().body);
     inner.close();
     for (Node carried : active) {
       inner.loop().next.put(tangent(carried), tangent(loop.next(carried)));

@@ -88,7 +88,7 @@ final class VectorEmitter {
   }
 
   static Stage stage(Section section, Lanes lanes, boolean guarded) {
-    return Emitter.stage(
+    return StageClass.define(
         "VectorStage", emitter -> new VectorEmitter(emitter, section, lanes, guarded).emitAll());
   }
 
