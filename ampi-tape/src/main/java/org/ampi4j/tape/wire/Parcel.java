@@ -123,10 +123,13 @@ public final class Parcel implements BooleanSupplier {
 
   /** Gives {@code use} the contents, and ends the parcel. */
   void open(Consumer<MemorySegment> use) {
-    use.accept(body == null ? contents(head, length()) : body.memory());
-    head.release();
-    if (body != null) {
-      body.release();
+    try {
+      use.accept(body == null ? contents(head, length()) : body.memory());
+    } finally {
+      head.release();
+      if (body != null) {
+        body.release();
+      }
     }
   }
 
