@@ -17,8 +17,9 @@ import org.jspecify.annotations.Nullable;
  * the derivative is that of the path taken. Values are those of {@link Math}.
  *
  * <p>At kinks, {@code abs} has slope 1 at zero, {@code min} and {@code max} follow the receiver at
- * a tie, {@code hypot} has slope 0 at the origin, and step functions have slope 0. A zero tangent
- * or adjoint stays zero through an infinite or NaN slope.
+ * a tie, {@code hypot} has slope 0 at the origin, and step functions have slope 0. {@code copySign}
+ * of either zero has slope 1, or -1 if the sign is less than zero. A zero tangent or adjoint stays
+ * zero through an infinite or NaN slope.
  *
  * <p>A constant can be used anywhere. Any other {@code Real} belongs to the evaluation and rank
  * that made it, and computing with it elsewhere throws {@link IllegalStateException}.
@@ -337,7 +338,9 @@ public final class Real implements RealFieldElement<Real> {
 
   @Override
   public Real copySign(double sign) {
-    return chain(Math.copySign(value, sign), Math.copySign(1, value) * Math.copySign(1, sign), 0);
+    double y = Math.copySign(value, sign);
+    boolean negated = value == 0 ? sign < 0 : y == -value;
+    return chain(y, negated ? -1 : 1, 0);
   }
 
   @Override

@@ -149,6 +149,24 @@ class FunctionKernelTest {
   }
 
   @Test
+  void theSignOfAZeroChangesTheSlopeOfCopySignOnlyIfItChangesTheValue() {
+    var copySign = new Case("copySign", Math::copySign, Real::copySign);
+    var limiter =
+        new Case(
+            "limiter",
+            (a, b) -> Math.copySign(Math.min(Math.abs(a), b), a),
+            (a, b) -> a.abs().min(b).copySign(a));
+    for (double zero : new double[] {0.0, -0.0}) {
+      assertSlopes(limiter, zero, 3, 1, 0);
+      assertSlopes(copySign, zero, zero, 1, 0);
+      assertSlopes(copySign, zero, 2, 1, 0);
+      assertSlopes(copySign, zero, -2, -1, 0);
+    }
+    assertSlopes(copySign, 2, -0.0, -1, 0);
+    assertSlopes(copySign, -2, -0.0, 1, 0);
+  }
+
+  @Test
   void zeroTimesAnInfiniteSlopeIsZero() {
     assertSlopes(
         new Case("sqrt", (a, b) -> Math.sqrt(a) + b, (a, b) -> a.sqrt().add(b)),

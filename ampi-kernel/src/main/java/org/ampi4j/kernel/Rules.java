@@ -79,7 +79,10 @@ final class Rules {
       case "min" -> either(f("dlt", b, a), first, d);
       case "max" -> either(f("dlt", a, b), first, d);
       case "copySign" ->
-          times(graph.select(f("dlt", a, graph.zero), minus(d), d), f("copySign", one, b));
+          graph.select(
+              f("deq", a, graph.zero),
+              graph.select(f("dlt", b, graph.zero), minus(d), d),
+              graph.select(f("deq", y, minus(a)), minus(d), d));
       case "toRadians", "toDegrees" -> times(d, f(primitive.name(), one));
       case "sqrt" -> scale(d, f("ddiv", number(0.5), y));
       case "cbrt" -> scale(d, f("ddiv", number(1.0 / 3), times(y, y)));
