@@ -103,7 +103,7 @@ final class VectorEmitter {
         Vectors.WIDTH,
         lanes.lead + lanes.overhang,
         () -> {
-          section.nodes.stream().filter(node -> node.varying).forEach(this::emit);
+          section.varying().forEach(this::emit);
           stopAtNaN();
         });
   }

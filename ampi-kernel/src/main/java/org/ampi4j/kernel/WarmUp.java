@@ -62,7 +62,7 @@ final class WarmUp {
   }
 
   private static boolean getsFast(Stage stage, Section section, Lanes lanes) {
-    int operations = (int) section.nodes.stream().filter(node -> node.varying).count();
+    int operations = section.varying().size();
     int vectors = Math.clamp(TRIAL / operations, FEWEST_VECTORS, Lane.PIECE / Vectors.WIDTH);
     try (Arena arena = Arena.ofConfined()) {
       MemorySegment cells = arena.allocate(lanes.reach() * Double.BYTES, Lane.ALIGNMENT);

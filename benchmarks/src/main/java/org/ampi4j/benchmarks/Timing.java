@@ -73,7 +73,7 @@ final class Timing {
 
   /** The median time after warm-up. */
   double medianMs(Comm world, Runnable work) {
-    double[] times = room();
+    double[] times = new double[checkedRepeats()];
     warm(world, work);
     Arrays.setAll(times, _ -> onceMs(world, work));
     return median(times);
@@ -84,7 +84,7 @@ final class Timing {
    * ends and its baselines start.
    */
   double[] mediansMs(Comm world, List<Runnable> works) {
-    double[] times = room();
+    double[] times = new double[checkedRepeats()];
     works.forEach(work -> warm(world, work));
     warm(world, () -> works.forEach(Runnable::run));
     double[] medians = new double[works.size()];
@@ -104,7 +104,7 @@ final class Timing {
    * both, and an untimed run keeps the small one from paying for the large one's traces.
    */
   Turns turns(Comm world, Runnable small, Runnable large) {
-    int least = room().length;
+    int least = checkedRepeats();
     warm(world, large);
     warm(world, small);
     warm(world, () -> List.of(large, small).forEach(Runnable::run));
@@ -129,9 +129,9 @@ final class Timing {
     return new Turns(smallMs, largeMs, largeMs / smallMs);
   }
 
-  private double[] room() {
+  private int checkedRepeats() {
     BadInput.require(repeats >= 1 && repeats <= 1_000_000, "--repeats must be from 1 to 1000000");
-    return new double[repeats];
+    return repeats;
   }
 
   private static double median(double[] times) {
