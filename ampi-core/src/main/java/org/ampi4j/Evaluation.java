@@ -28,6 +28,9 @@ final class Evaluation {
   final @Nullable ScalarTape scalars;
   final @Nullable NanCheck nanCheck;
 
+  /** That of its numbers, unless they need their own. */
+  final Origin origin;
+
   private final RankState owner;
   private final Thread thread = Thread.currentThread();
   private final SequencedSet<Storage> made = new LinkedHashSet<>();
@@ -51,6 +54,7 @@ final class Evaluation {
     this.tangents = tangents;
     recording = recorded ? new Recording(owner.workshop) : null;
     scalars = recording == null ? null : recording.scalars();
+    origin = new Origin(this, null);
     nanCheck = owner.workshop.nanCheck;
     update();
   }

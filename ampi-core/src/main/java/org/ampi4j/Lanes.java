@@ -2,6 +2,8 @@ package org.ampi4j;
 
 import static org.ampi4j.core.Slopes.times;
 
+import org.jspecify.annotations.Nullable;
+
 /** The chain rule for numbers with several tangents, or with tangents and a tape. */
 final class Lanes {
   private Lanes() {}
@@ -17,20 +19,28 @@ final class Lanes {
       double daa,
       double dab,
       double dbb) {
+    double[] aDots = a.origin.dots;
+    double[] bDots = b.origin.dots;
     double[] dots = new double[evaluation.tangents];
-    for (int lane = 0; lane < dots.length; lane++) {
-      dots[lane] = times(a.tangent(lane), da) + times(b.tangent(lane), db);
-    }
-    if (evaluation.recording == null) {
+    if (evaluation.scalars == null) {
+      for (int lane = 0; lane < dots.length; lane++) {
+        dots[lane] = term(aDots, lane, da) + term(bDots, lane, db);
+      }
       return Real.active(evaluation, y, 0, dots);
     }
     double[] daDots = new double[dots.length];
     double[] dbDots = new double[dots.length];
     for (int lane = 0; lane < dots.length; lane++) {
-      daDots[lane] = times(a.tangent(lane), daa) + times(b.tangent(lane), dab);
-      dbDots[lane] = times(a.tangent(lane), dab) + times(b.tangent(lane), dbb);
+      dots[lane] = term(aDots, lane, da) + term(bDots, lane, db);
+      daDots[lane] = term(aDots, lane, daa) + term(bDots, lane, dab);
+      dbDots[lane] = term(aDots, lane, dab) + term(bDots, lane, dbb);
     }
-    int id = evaluation.recording.scalars().curved(a.id(), da, daDots, b.id(), db, dbDots);
+    int id = evaluation.scalars.curved(a.id(), da, daDots, b.id(), db, dbDots);
     return Real.active(evaluation, y, id, dots);
+  }
+
+  /** Only a constant has no array of tangents here. */
+  private static double term(double @Nullable [] dots, int lane, double slope) {
+    return dots == null ? 0 : times(dots[lane], slope);
   }
 }

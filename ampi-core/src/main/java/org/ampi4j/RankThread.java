@@ -1,6 +1,7 @@
 package org.ampi4j;
 
-import org.ampi4j.core.ScalarTape;
+import static org.ampi4j.Origin.CONSTANT;
+
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,30 +10,36 @@ import org.jspecify.annotations.Nullable;
  * can count its entries beforehand, which it cannot if each number leads to the tape.
  */
 final class RankThread extends Thread {
-  /** Stands in for all other threads, whose operations then take the long way. It never runs. */
-  private static final RankThread FOREIGN = new RankThread(() -> {});
-
-  /** The innermost evaluation, if {@link Evaluation#isPlain()}. */
-  @Nullable Evaluation plain;
-
-  /** The tape of that evaluation, if it has one. */
-  @Nullable ScalarTape tape;
+  private Origin plain = CONSTANT;
 
   RankThread(Runnable life) {
     super(life);
   }
 
-  static RankThread current() {
-    return currentThread() instanceof RankThread rank ? rank : FOREIGN;
+  /**
+   * The origin of the innermost evaluation, if that {@link Evaluation#isPlain() is plain} and this
+   * is a rank's own thread. Otherwise it is that of constants.
+   */
+  static Origin plain() {
+    return currentThread() instanceof RankThread rank ? rank.plain : CONSTANT;
   }
 
-  /** Whether numbers with these owners are constants, or those of {@link #plain}. */
-  boolean admits(@Nullable Evaluation a, @Nullable Evaluation b) {
-    return (a == plain || a == null) && (b == plain || b == null);
+  /** The origin of a function of a number, or null unless that is constant or {@link #plain()}. */
+  static @Nullable Origin joint(Origin a) {
+    Origin plain = plain();
+    return a == plain ? plain : a == CONSTANT ? a : null;
+  }
+
+  /** The same for two numbers. */
+  static @Nullable Origin joint(Origin a, Origin b) {
+    Origin plain = plain();
+    if (a == plain) {
+      return b == plain || b == CONSTANT ? plain : null;
+    }
+    return a == CONSTANT && (b == plain || b == a) ? b : null;
   }
 
   void computeIn(@Nullable Evaluation evaluation) {
-    plain = evaluation != null && evaluation.isPlain() ? evaluation : null;
-    tape = plain == null ? null : plain.scalars;
+    plain = evaluation != null && evaluation.isPlain() ? evaluation.origin : CONSTANT;
   }
 }

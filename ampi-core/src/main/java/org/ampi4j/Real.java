@@ -6,7 +6,6 @@ import static org.ampi4j.core.Slopes.times;
 
 import java.util.Arrays;
 import org.ampi4j.core.Entries;
-import org.ampi4j.core.ScalarTape;
 import org.apache.commons.math3.Field;
 import org.apache.commons.math3.RealFieldElement;
 import org.apache.commons.math3.util.MathArrays;
@@ -29,57 +28,45 @@ public final class Real implements RealFieldElement<Real> {
   public static final Real ONE = of(1);
 
   private final double value;
-  private final @Nullable Evaluation owner;
+  final Origin origin;
 
-  /** Its result on the scalar tape, or 0. */
-  private final int id;
+  /** Its derivative, as its origin reads it. */
+  final long word;
 
-  /** Its tangent, if it has one and there is no tape; otherwise 0. */
-  private final double dot;
-
-  /** Its tangents, if there are several or there is a tape too. */
-  private final double @Nullable [] dots;
-
-  private Real(
-      double value, @Nullable Evaluation owner, int id, double dot, double @Nullable [] dots) {
+  Real(double value, Origin origin, long word) {
     this.value = value;
-    this.owner = owner;
-    this.id = id;
-    this.dot = dot;
-    this.dots = dots;
+    this.origin = origin;
+    this.word = word;
   }
 
   /** A constant. */
   public static Real of(double value) {
-    return new Real(value, null, 0, 0, null);
+    return new Real(value, Origin.CONSTANT, 0);
   }
 
-  /** A number with no tangents; with no owner and the result 0, a constant. */
-  static Real recorded(@Nullable Evaluation owner, double value, int id) {
-    return new Real(value, owner, id, 0, null);
-  }
-
-  /** Whether it is a constant or belongs to {@code evaluation}. */
-  boolean isAtHomeIn(@Nullable Evaluation evaluation) {
-    return owner == null || owner == evaluation;
+  /** A number with no tangents. */
+  static Real recorded(Evaluation owner, double value, int id) {
+    return new Real(value, owner.origin, id);
   }
 
   static Real active(Evaluation owner, double value, int id, double[] dots) {
-    return id == 0 && dots.length == 1
-        ? new Real(value, owner, 0, dots[0], null)
-        : new Real(value, owner, id, 0, dots);
+    return owner.scalars == null && dots.length == 1
+        ? new Real(value, owner.origin, Double.doubleToRawLongBits(dots[0]))
+        : new Real(value, new Origin(owner, dots), id);
   }
 
+  /** Its result on the scalar tape, or 0. */
   int id() {
-    return id;
+    return origin.id(word);
   }
 
   double tangent(int lane) {
-    return dots == null ? dot : dots[lane];
+    return origin.tangent(word, lane);
   }
 
   /** Whether it is a constant; throws if it belongs to anything but {@code evaluation}. */
   boolean isConstantIn(@Nullable Evaluation evaluation) {
+    Evaluation owner = origin.evaluation;
     if (owner != null && owner != evaluation) {
       owner.requireCurrent();
       throw new IllegalStateException(
@@ -90,46 +77,38 @@ public final class Real implements RealFieldElement<Real> {
 
   /** This number as the evaluation under way knows it, which may be nested in its own. */
   Real current() {
+    Evaluation owner = origin.evaluation;
     return owner != null && owner.isSuspended() ? owner.passOn(this) : this;
   }
 
   // The rules below allocate in one place and are short, so that the JIT inlines them and keeps
   // a formula's numbers in registers. It inlines no rare call, so only the long way gets a Real.
+  // Their bytecodes count: it inlines 8000 of them in one method.
 
   /** A function of this number with the value y and the slope 1, which needs no entry. */
   private Real shifted(double y) {
-    return RankThread.current().admits(owner, null)
-        ? new Real(y, owner, id, dot, null)
-        : chainInFull(ZERO, y, 1, 0, 0, 0, 0);
+    Origin joint = RankThread.joint(origin);
+    return joint == null ? chainInFull(ZERO, y, 1, 0, 0, 0, 0) : new Real(y, joint, word);
   }
 
   /** A function of this number with the value y, the slope d and the second derivative dd. */
   private Real chain(double y, double d, double dd) {
-    RankThread thread = RankThread.current();
-    if (!thread.admits(owner, null)) {
+    Origin joint = RankThread.joint(origin);
+    if (joint == null) {
       return chainInFull(ZERO, y, d, 0, dd, 0, 0);
     }
-    ScalarTape tape = thread.tape;
-    int result = tape == null || owner == null ? 0 : tape.scaled(id, d);
-    double tangent = tape == null ? times(dot, d) : 0;
-    return new Real(y, owner, result, tangent, null);
+    long result = joint.scaled(word, d);
+    return new Real(y, joint, result);
   }
 
   /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE} of this number and b. */
   private Real linear(int kind, Real b, double y) {
-    RankThread thread = RankThread.current();
-    if (!thread.admits(owner, b.owner)) {
+    Origin joint = RankThread.joint(origin, b.origin);
+    if (joint == null) {
       return linearInFull(kind, b, y);
     }
-    boolean constant = owner == null && b.owner == null;
-    ScalarTape tape = thread.tape;
-    int result = constant || tape == null ? 0 : tape.binary(kind, id, b.id);
-    double tangent = tape == null ? linearTangent(kind, b) : 0;
-    return new Real(y, constant ? null : thread.plain, result, tangent, null);
-  }
-
-  private double linearTangent(int kind, Real b) {
-    return tangent(1, b, kind == SUM ? 1 : -1);
+    long result = joint.linear(kind, word, b.word);
+    return new Real(y, joint, result);
   }
 
   private Real linearInFull(int kind, Real b, double y) {
@@ -138,25 +117,23 @@ public final class Real implements RealFieldElement<Real> {
 
   /** A function of this number and b, with its first and second derivatives by the two. */
   private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    RankThread thread = RankThread.current();
-    if (!thread.admits(owner, b.owner)) {
+    Origin joint = RankThread.joint(origin, b.origin);
+    if (joint == null) {
       return chainInFull(b, y, da, db, daa, dab, dbb);
     }
-    boolean constant = owner == null && b.owner == null;
-    ScalarTape tape = thread.tape;
-    int result = constant || tape == null ? 0 : tape.weighted(id, da, b.id, db);
-    double tangent = tape == null ? tangent(da, b, db) : 0;
-    return new Real(y, constant ? null : thread.plain, result, tangent, null);
+    long result = joint.weighted(word, da, b.word, db);
+    return new Real(y, joint, result);
   }
 
   /** As {@link #chain}, in any state of any evaluation. */
   private Real chainInFull(
       Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    Evaluation evaluation = owner;
+    Evaluation evaluation = origin.evaluation;
     if (evaluation == null) {
       return b.chain(y, db, dbb);
     }
-    if (evaluation.isSuspended() || (b.owner != null && b.owner.isSuspended())) {
+    Evaluation other = b.origin.evaluation;
+    if (evaluation.isSuspended() || (other != null && other.isSuspended())) {
       return current().chain(b.current(), y, da, db, daa, dab, dbb);
     }
     evaluation.requireCurrent();
@@ -164,35 +141,26 @@ public final class Real implements RealFieldElement<Real> {
     if (!evaluation.isDifferentiating()) {
       return of(y);
     }
-    if (dots != null) {
+    if (origin.dots != null) {
       return evaluation.checked(Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb));
     }
-    ScalarTape tape = evaluation.scalars;
-    return evaluation.checked(
-        tape == null
-            ? new Real(y, evaluation, 0, tangent(da, b, db), null)
-            : recorded(evaluation, y, tape.weighted(id, da, b.id, db)));
-  }
-
-  /** The one tangent of a function with these slopes by this number and b. */
-  private double tangent(double da, Real b, double db) {
-    return times(dot, da) + times(b.dot, db);
+    return evaluation.checked(new Real(y, origin, origin.weighted(word, da, b.word, db)));
   }
 
   private Real apply(Rule rule) {
     double y = rule.value().applyAsDouble(value);
-    return owner == null
+    return origin == Origin.CONSTANT
         ? of(y)
         : chain(
             y,
             rule.slope().applyAsDouble(value, y),
-            dots == null ? 0 : rule.curvature().applyAsDouble(value, y));
+            origin.dots == null ? 0 : rule.curvature().applyAsDouble(value, y));
   }
 
   /** The value of a step function, which is a constant. */
   private Real step(double y) {
-    if (owner != null) {
-      owner.requireCurrent();
+    if (origin.evaluation != null) {
+      origin.evaluation.requireCurrent();
     }
     return of(y);
   }
@@ -377,9 +345,9 @@ public final class Real implements RealFieldElement<Real> {
   @Override
   public Real pow(double p) {
     double y = Math.pow(value, p);
-    return owner == null
+    return origin == Origin.CONSTANT
         ? of(y)
-        : chain(y, power(p, p - 1), dots == null ? 0 : power(p * (p - 1), p - 2));
+        : chain(y, power(p, p - 1), origin.dots == null ? 0 : power(p * (p - 1), p - 2));
   }
 
   @Override
@@ -390,7 +358,7 @@ public final class Real implements RealFieldElement<Real> {
   /** The power; its slope by the exponent is 0 where the power is. */
   @Override
   public Real pow(Real e) {
-    if (e.owner == null) {
+    if (e.origin == Origin.CONSTANT) {
       return pow(e.value);
     }
     double p = e.value;
@@ -571,10 +539,9 @@ public final class Real implements RealFieldElement<Real> {
   public boolean equals(@Nullable Object other) {
     return other instanceof Real b
         && Double.compare(value + 0.0, b.value + 0.0) == 0
-        && owner == b.owner
-        && id == b.id
-        && Double.compare(dot, b.dot) == 0
-        && Arrays.equals(dots, b.dots);
+        && origin.evaluation == b.origin.evaluation
+        && word == b.word
+        && Arrays.equals(origin.dots, b.origin.dots);
   }
 
   @Override

@@ -8,7 +8,6 @@ import org.ampi4j.core.Contents;
 import org.ampi4j.core.Layout;
 import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An off-heap, row-major array of {@link Real} numbers, in 1 to 3 dimensions and with at most 2^31
@@ -110,21 +109,21 @@ public final class RealArray {
   // As in Real, the common cases of load and store are kept apart, so that no number is allocated.
 
   Real load(int cell) {
-    RankThread thread = RankThread.current();
-    ScalarTape tape = thread.tape;
-    Evaluation evaluation = thread.plain;
+    Origin origin = RankThread.plain();
+    ScalarTape tape = origin.tape;
     Contents contents = tape == null ? null : storage.plainlyOn(tape);
-    int id = 0;
+    long id = 0;
     if (tape != null && contents != null) {
       id = tape.loadNumbered(contents, cell);
     } else {
-      evaluation = null;
+      origin = Origin.CONSTANT;
       contents = storage.contents();
       if (contents.isActive() || contents.isWatched()) {
         return loadInFull(contents, cell);
       }
     }
-    return Real.recorded(evaluation, contents.value(cell), id);
+    double value = contents.value(cell);
+    return new Real(value, origin, id);
   }
 
   private Real loadInFull(Contents contents, int cell) {
@@ -135,25 +134,26 @@ public final class RealArray {
   }
 
   void store(int cell, Real number) {
-    RankThread thread = RankThread.current();
-    ScalarTape tape = thread.tape;
-    if (!number.isAtHomeIn(tape == null ? null : thread.plain)) {
+    Origin plain = RankThread.plain();
+    ScalarTape tape = plain.tape;
+    Origin origin = number.origin;
+    if ((origin != plain || tape == null) && origin != Origin.CONSTANT) {
       storeInFull(cell, number);
       return;
     }
     Contents contents = tape == null ? null : storage.plainlyOn(tape);
     if (tape != null && contents != null) {
       contents.values().set(cell, number.getReal());
-      tape.storeNumbered(contents, cell, number.id());
+      tape.storeNumbered(contents, cell, (int) number.word);
     } else {
-      storeOffTape(cell, number.getReal(), number.id(), thread.plain);
+      storeOffTape(cell, number.getReal(), origin, number.word);
     }
   }
 
-  private void storeOffTape(int cell, double value, int id, @Nullable Evaluation plain) {
+  private void storeOffTape(int cell, double value, Origin origin, long word) {
     Contents contents = storage.contents();
-    if (id != 0 || contents.isActive() || contents.isWatched()) {
-      storeInFull(cell, Real.recorded(id == 0 ? null : plain, value, id));
+    if (origin != Origin.CONSTANT || contents.isActive() || contents.isWatched()) {
+      storeInFull(cell, new Real(value, origin, word));
     } else {
       contents.values().set(cell, value);
     }

@@ -35,6 +35,9 @@ public final class Layout {
   private final int strideJ;
   private final int strideI;
 
+  /** The first extent if there are two, and else 0. */
+  private final int rows;
+
   private Layout(int offset, int[] extents, int[] strides, int @Nullable [] cells) {
     this.offset = offset;
     this.extents = extents;
@@ -49,6 +52,7 @@ public final class Layout {
     length = size;
     contiguous = packed || size == 0;
     dimensions = extents.length;
+    rows = dimensions == 2 ? extents[0] : 0;
     extentK = fromEnd(extents, 3);
     extentJ = fromEnd(extents, 2);
     extentI = fromEnd(extents, 1);
@@ -135,7 +139,7 @@ public final class Layout {
   }
 
   public int cell(int j, int i) {
-    if (dimensions != 2 || isOutside(j, extentJ) || isOutside(i, extentI)) {
+    if (isOutside(j, rows) || isOutside(i, extentI)) {
       refuse(j, i);
     }
     return offset + j * strideJ + i * strideI;

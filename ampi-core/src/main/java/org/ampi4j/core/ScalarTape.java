@@ -23,16 +23,16 @@ import org.ampi4j.transport.Addresses;
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
  * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
- * its numbers and repeat its checks. So a store turns the page when that is half full, a load
- * later, a product later still, and any other entry only when it must.
+ * its numbers and repeat its checks. So a store turns the page when that is half full, a product
+ * later, a load later still, and any other entry only when it must.
  */
 public final class ScalarTape {
   /** The number before the first entry's. No entry is near a constant's. */
   static final int START = FURTHEST;
 
   private static final int TURN_AT_STORE = Pages.ENTRIES / 2;
-  private static final int TURN_AT_LOAD = Pages.ENTRIES * 3 / 4;
-  private static final int TURN_AT_PRODUCT = Pages.ENTRIES * 7 / 8;
+  private static final int TURN_AT_PRODUCT = Pages.ENTRIES * 3 / 4;
+  private static final int TURN_AT_LOAD = Pages.ENTRIES * 7 / 8;
 
   final Workshop workshop;
   final Pages pages;

@@ -1,0 +1,74 @@
+package org.ampi4j;
+
+import static java.lang.Double.doubleToRawLongBits;
+import static java.lang.Double.longBitsToDouble;
+import static org.ampi4j.core.Slopes.times;
+
+import org.ampi4j.core.Entries;
+import org.ampi4j.core.ScalarTape;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a {@link Real} belongs to, and so what its word means: a result on the tape if there is one,
+ * and else the bits of its tangent. A constant's word is 0, which is right in both senses.
+ *
+ * <p>The numbers of an evaluation share an origin. Only one with several tangents, or with tangents
+ * and a tape, has its own, which holds them.
+ */
+final class Origin {
+  static final Origin CONSTANT = new Origin(null, null);
+
+  final @Nullable Evaluation evaluation;
+  final @Nullable ScalarTape tape;
+  final double @Nullable [] dots;
+
+  Origin(@Nullable Evaluation evaluation, double @Nullable [] dots) {
+    this.evaluation = evaluation;
+    this.dots = dots;
+    tape = evaluation == null ? null : evaluation.scalars;
+  }
+
+  int id(long word) {
+    return tape == null ? 0 : (int) word;
+  }
+
+  double tangent(long word, int lane) {
+    return dots != null ? dots[lane] : tape == null ? longBitsToDouble(word) : 0;
+  }
+
+  // These give the word of a result, from the words of its arguments and its slopes by them.
+
+  /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE}. */
+  long linear(int kind, long a, long b) {
+    return tape != null ? tape.binary(kind, (int) a, (int) b) : linearTangent(kind, a, b);
+  }
+
+  long scaled(long a, double slope) {
+    return tape != null ? tape.scaled((int) a, slope) : scaledTangent(a, slope);
+  }
+
+  long weighted(long a, double aSlope, long b, double bSlope) {
+    return tape != null
+        ? tape.weighted((int) a, aSlope, (int) b, bSlope)
+        : weightedTangent(a, aSlope, b, bSlope);
+  }
+
+  private long linearTangent(int kind, long a, long b) {
+    if (this == CONSTANT) {
+      return 0;
+    }
+    double term = longBitsToDouble(b);
+    return doubleToRawLongBits(longBitsToDouble(a) + (kind == Entries.SUM ? term : -term));
+  }
+
+  private long scaledTangent(long a, double slope) {
+    return this == CONSTANT ? 0 : doubleToRawLongBits(times(longBitsToDouble(a), slope));
+  }
+
+  private long weightedTangent(long a, double aSlope, long b, double bSlope) {
+    return this == CONSTANT
+        ? 0
+        : doubleToRawLongBits(
+            times(longBitsToDouble(a), aSlope) + times(longBitsToDouble(b), bSlope));
+  }
+}
