@@ -540,7 +540,8 @@ public final class Real implements RealFieldElement<Real> {
     return other instanceof Real b
         && Double.compare(value + 0.0, b.value + 0.0) == 0
         && origin.evaluation == b.origin.evaluation
-        && word == b.word
+        && id() == b.id()
+        && Double.compare(tangent(0) + 0.0, b.tangent(0) + 0.0) == 0
         && Arrays.equals(origin.dots, b.origin.dots);
   }
 

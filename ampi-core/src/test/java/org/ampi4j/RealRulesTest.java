@@ -244,4 +244,33 @@ class RealRulesTest {
           assertThat(Derivatives.gradient(comm, ofSameNumber, x).toArray()).containsExactly(0, 0);
         });
   }
+
+  @Test
+  void numbersAreEqualByTheirValuesAndDerivatives() {
+    double[] x = {2, 2};
+    Objective apart =
+        (_, v) -> {
+          Real a = v.get(0);
+          assertThat(a).isNotEqualTo(v.get(1)).isNotEqualTo(Real.of(2));
+          assertThat(a.subtract(a)).isNotEqualTo(Real.ZERO);
+          return a;
+        };
+    Objective alike =
+        (_, v) -> {
+          Real a = v.get(0);
+          Real nan = a.multiply(Double.NaN);
+          assertThat(Real.ZERO.subtract(nan)).isEqualTo(nan).hasSameHashCodeAs(nan);
+          assertThat(a.negate().multiply(0.0)).isEqualTo(a.subtract(a));
+          return a;
+        };
+    Ampi.run(
+        1,
+        comm -> {
+          double[] direction = {1, 3};
+          var _ = Derivatives.gradient(comm, apart, x);
+          var _ = Derivatives.tangent(comm, apart, x, direction);
+          var _ = Derivatives.hessianTimes(comm, apart, x, direction);
+          var _ = Derivatives.tangent(comm, alike, x, direction);
+        });
+  }
 }
