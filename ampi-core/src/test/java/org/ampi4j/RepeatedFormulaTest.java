@@ -152,4 +152,41 @@ class RepeatedFormulaTest {
             assertThat(Derivatives.tangent(world, f, x, direction).derivative())
                 .isCloseTo(Arrays.stream(terms).sum(), within(1e-10 * scale)));
   }
+
+  /** They are among the first cells, which a sweep comes to when it has compiled the formula. */
+  @Test
+  void anyResultOfAFormulaMayOnceBeUsedLater() {
+    int operations = 13;
+    int spacing = 1000;
+    double[] x = new Random(1).doubles(100L * spacing).toArray();
+    Objective f =
+        (_, in) -> {
+          RealArray out = RealArray.zeros(x.length);
+          List<Real> kept = new ArrayList<>();
+          for (int i = 0; i < x.length; i++) {
+            Real y = in.get(i);
+            for (int k = 0; k < operations; k++) {
+              y = y.multiply(-2);
+              if (i == k * spacing) {
+                kept.add(y);
+              }
+            }
+            out.set(i, y);
+          }
+          return kept.stream().reduce(out.get(1), Real::add);
+        };
+    double[] expected = new double[x.length];
+    expected[1] = Math.pow(-2, operations);
+    for (int k = 0; k < operations; k++) {
+      expected[k * spacing] = Math.pow(-2, k + 1);
+    }
+    Ampi.run(
+        1,
+        world -> { // One sweep, since more would teach it that the results are shared.
+          assertThat(Derivatives.gradient(world, f, x).toArray())
+              .containsExactly(expected, within(0.0));
+          assertThat(Inside.hasCompiledFormulas(world.state.workshop))
+              .isEqualTo(Inside.canCompile());
+        });
+  }
 }

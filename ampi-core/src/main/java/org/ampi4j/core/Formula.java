@@ -19,6 +19,11 @@ record Formula(List<Integer> headers, long shared) {
     return headers.get(result) & Entries.KIND;
   }
 
+  /** How many results in a row are not shared, from this one on. */
+  int unsharedFrom(int result) {
+    return Math.min(Long.numberOfTrailingZeros(shared >>> result), size() - result);
+  }
+
   boolean isShared(int result) {
     return (shared >>> result & 1) != 0;
   }

@@ -34,6 +34,9 @@ final class FormulaCode {
   /** So many headers are compared at once. */
   private static final int GROUP = 8;
 
+  /** So many adjoints are tested at once. */
+  private static final int LANES = 4;
+
   /** The address of the header of the last entry that is to stay. */
   private static final int FLOOR = Assembler.R9;
 
@@ -138,14 +141,28 @@ final class FormulaCode {
         code.jumpIf(EQUAL, done);
       }
     }
+    requireUnshared(formula);
+    new FormulaAdjoint(formula, code).emit(top);
+  }
+
+  /**
+   * Ends the loop unless the results that are not shared have no adjoint yet. No vector takes in a
+   * shared one, since it would wait for the store that has just written it.
+   */
+  private void requireUnshared(Formula formula) {
     code.apply(AND, RAX, 0);
+    code.vector(Opcode.XOR, DIFFERENCES, DIFFERENCES, Operand.register(DIFFERENCES));
     for (int result = 0; result < formula.size(); result++) {
-      if (!formula.isShared(result)) {
+      if (formula.unsharedFrom(result) >= LANES) {
+        result += LANES - 1;
+        code.vector(Opcode.OR, DIFFERENCES, DIFFERENCES, FormulaAdjoint.place(result));
+      } else if (!formula.isShared(result)) {
         code.combine(OR, RAX, FormulaAdjoint.place(result));
       }
     }
     code.jumpIf(UNEQUAL, done);
-    new FormulaAdjoint(formula, code).emit(top);
+    code.vector(Opcode.TEST_BITS, DIFFERENCES, 0, Operand.register(DIFFERENCES));
+    code.jumpIf(UNEQUAL, done);
   }
 
   /** Goes back towards the entry {@code end}; all between are in one page, and in one chunk. */
