@@ -4,6 +4,7 @@ import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,19 +26,20 @@ final class Pages {
   /** A tape that is longer will have left the cache when it is read. */
   private static final long CACHED = 1 << 23;
 
-  /**
-   * @param earlier how many entries come before it
-   * @param headers the address of its headers
-   * @param numbers the address at which its numbers end
-   * @param pinned the results at its {@link Pins}
-   */
-  @SuppressWarnings("ArrayRecordComponent") // pages are never compared
-  record Stored(int earlier, long headers, long numbers, int @Nullable [] pinned) {}
+  // The words of a page in the directory.
+  private static final int EARLIER = 0;
+  private static final int HEADERS = 1;
+  private static final int NUMBERS = 2;
+  private static final int WORDS = 3;
 
   private final Workshop workshop;
   private final Stream headers;
   private final Stream numbers;
-  private final List<Stored> pages = new ArrayList<>();
+  private final List<int @Nullable []> pinned = new ArrayList<>();
+
+  /** An object for each page would be copied by every collection, and miss the cache in a sweep. */
+  private long[] directory = new long[WORDS];
+
   private long bytes;
 
   // The room for the numbers of the open page.
@@ -86,7 +88,14 @@ final class Pages {
       to.copyFrom(from);
     }
     headers.advance(to.byteSize());
-    pages.add(new Stored(earlier, to.address(), numbersEnd, pins.take()));
+    int place = WORDS * size();
+    if (place == directory.length) {
+      directory = Arrays.copyOf(directory, 2 * place);
+    }
+    directory[place + EARLIER] = earlier;
+    directory[place + HEADERS] = to.address();
+    directory[place + NUMBERS] = numbersEnd;
+    pinned.add(pins.take());
     bytes += headerBytes;
     return next;
   }
@@ -96,17 +105,33 @@ final class Pages {
   }
 
   int size() {
-    return pages.size();
+    return pinned.size();
   }
 
-  Stored get(int index) {
-    return pages.get(index);
+  /** The last entry before a page. */
+  int earlier(int page) {
+    return (int) directory[WORDS * page + EARLIER];
+  }
+
+  /** The address of its headers. */
+  long headers(int page) {
+    return directory[WORDS * page + HEADERS];
+  }
+
+  /** The address at which its numbers end. */
+  long numbersEnd(int page) {
+    return directory[WORDS * page + NUMBERS];
+  }
+
+  /** The results at its {@link Pins}. */
+  int @Nullable [] pinned(int page) {
+    return pinned.get(page);
   }
 
   void clear() {
     headers.clear();
     numbers.clear();
-    pages.clear();
+    pinned.clear();
     bytes = 0;
   }
 }

@@ -23,6 +23,9 @@ final class Pins {
 
   private boolean used;
 
+  /** Pages in a row mostly have the same pins, and then share this. */
+  private int @Nullable [] taken;
+
   /** The distance that stands for a result in this page, or {@link #NONE} if its pin is taken. */
   int pin(int result) {
     int pin = result & COUNT - 1;
@@ -38,7 +41,9 @@ final class Pins {
     if (!used) {
       return null;
     }
-    int[] taken = results.clone();
+    if (!Arrays.equals(taken, results)) {
+      taken = results.clone();
+    }
     Arrays.fill(results, 0);
     used = false;
     return taken;

@@ -35,11 +35,10 @@ final class TapeCursor {
   /** Goes to the page of {@link #id}. */
   void turn() {
     if (id == earlier) {
-      Pages.Stored stored = pages.get(--page);
-      earlier = stored.earlier();
-      entries = stored.headers() - (earlier + 1L) * Integer.BYTES;
-      numbers = stored.numbers();
-      pinned = stored.pinned();
+      earlier = pages.earlier(--page);
+      entries = pages.headers(page) - (earlier + 1L) * Integer.BYTES;
+      numbers = pages.numbersEnd(page);
+      pinned = pages.pinned(page);
     }
   }
 
