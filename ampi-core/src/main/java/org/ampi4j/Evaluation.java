@@ -52,9 +52,9 @@ final class Evaluation {
   Evaluation(RankState owner, int tangents, boolean recorded) {
     this.owner = owner;
     this.tangents = tangents;
-    recording = recorded ? new Recording(owner.workshop) : null;
-    scalars = recording == null ? null : recording.scalars();
     origin = new Origin(this, null);
+    recording = recorded ? new Recording(owner.workshop, origin) : null;
+    scalars = recording == null ? null : recording.scalars();
     nanCheck = owner.workshop.nanCheck;
     update();
   }
@@ -247,7 +247,7 @@ final class Evaluation {
 
   /** A cell of active contents as a number. */
   Real load(Contents contents, int cell, double value) {
-    int id = recording == null ? 0 : recording.scalars().load(contents, cell);
+    int id = recording == null ? 0 : origin.load(contents, cell);
     if (tangents == 0) {
       return checked(Real.recorded(this, value, id));
     }
@@ -265,7 +265,7 @@ final class Evaluation {
     }
     var _ = activate(contents);
     if (recording != null) {
-      recording.scalars().store(contents, cell, number.id());
+      origin.store(contents, cell, number.id());
     }
     for (int lane = 0; lane < tangents; lane++) {
       contents.tangents().write(lane).setAtIndex(JAVA_DOUBLE, cell, number.tangent(lane));
@@ -274,7 +274,7 @@ final class Evaluation {
 
   /** A number that depends on nothing before it, with these tangents. */
   Real fresh(double value, double[] dots) {
-    int id = recording == null ? 0 : recording.scalars().fresh();
+    int id = recording == null ? 0 : origin.fresh();
     return checked(
         tangents == 0 ? Real.recorded(this, value, id) : Real.active(this, value, id, dots));
   }

@@ -35,7 +35,7 @@ final class Lanes {
       daDots[lane] = term(aDots, lane, daa) + term(bDots, lane, dab);
       dbDots[lane] = term(aDots, lane, dab) + term(bDots, lane, dbb);
     }
-    int id = evaluation.scalars.curved(a.id(), da, daDots, b.id(), db, dbDots);
+    int id = evaluation.origin.curved(a.id(), da, daDots, b.id(), db, dbDots);
     return Real.active(evaluation, y, id, dots);
   }
 

@@ -5,7 +5,7 @@ import static java.lang.Double.longBitsToDouble;
 import static org.ampi4j.core.Slopes.times;
 
 import org.ampi4j.core.Entries;
-import org.ampi4j.core.ScalarTape;
+import org.ampi4j.core.Pen;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,43 +13,47 @@ import org.jspecify.annotations.Nullable;
  * and else the bits of its tangent. A constant's word is 0, which is right in both senses.
  *
  * <p>The numbers of an evaluation share an origin. Only one with several tangents, or with tangents
- * and a tape, has its own, which holds them.
+ * and a tape, has its own, which holds them. The shared one is the pen of the evaluation's tape
+ * too: behind a reference or a cast, each operation would wait for one more load, and a formula
+ * would need one more register.
  */
-final class Origin {
+final class Origin extends Pen {
   static final Origin CONSTANT = new Origin(null, null);
 
   final @Nullable Evaluation evaluation;
-  final @Nullable ScalarTape tape;
   final double @Nullable [] dots;
 
   Origin(@Nullable Evaluation evaluation, double @Nullable [] dots) {
     this.evaluation = evaluation;
     this.dots = dots;
-    tape = evaluation == null ? null : evaluation.scalars;
   }
 
   int id(long word) {
-    return tape == null ? 0 : (int) word;
+    return isRecorded() ? (int) word : 0;
   }
 
   double tangent(long word, int lane) {
-    return dots != null ? dots[lane] : tape == null ? longBitsToDouble(word) : 0;
+    return dots != null ? dots[lane] : isRecorded() ? 0 : longBitsToDouble(word);
+  }
+
+  private boolean isRecorded() {
+    return evaluation != null && evaluation.scalars != null;
   }
 
   // These give the word of a result, from the words of its arguments and its slopes by them.
 
   /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE}. */
-  long linear(int kind, long a, long b) {
-    return tape != null ? tape.binary(kind, (int) a, (int) b) : linearTangent(kind, a, b);
+  long ofLinear(int kind, long a, long b) {
+    return first() != 0 ? binary(kind, (int) a, (int) b) : linearTangent(kind, a, b);
   }
 
-  long scaled(long a, double slope) {
-    return tape != null ? tape.scaled((int) a, slope) : scaledTangent(a, slope);
+  long ofScaled(long a, double slope) {
+    return first() != 0 ? scaled((int) a, slope) : scaledTangent(a, slope);
   }
 
-  long weighted(long a, double aSlope, long b, double bSlope) {
-    return tape != null
-        ? tape.weighted((int) a, aSlope, (int) b, bSlope)
+  long ofWeighted(long a, double aSlope, long b, double bSlope) {
+    return first() != 0
+        ? weighted((int) a, aSlope, (int) b, bSlope)
         : weightedTangent(a, aSlope, b, bSlope);
   }
 

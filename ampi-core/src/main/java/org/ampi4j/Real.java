@@ -97,7 +97,7 @@ public final class Real implements RealFieldElement<Real> {
     if (joint == null) {
       return chainInFull(ZERO, y, d, 0, dd, 0, 0);
     }
-    long result = joint.scaled(word, d);
+    long result = joint.ofScaled(word, d);
     return new Real(y, joint, result);
   }
 
@@ -107,7 +107,7 @@ public final class Real implements RealFieldElement<Real> {
     if (joint == null) {
       return linearInFull(kind, b, y);
     }
-    long result = joint.linear(kind, word, b.word);
+    long result = joint.ofLinear(kind, word, b.word);
     return new Real(y, joint, result);
   }
 
@@ -121,7 +121,7 @@ public final class Real implements RealFieldElement<Real> {
     if (joint == null) {
       return chainInFull(b, y, da, db, daa, dab, dbb);
     }
-    long result = joint.weighted(word, da, b.word, db);
+    long result = joint.ofWeighted(word, da, b.word, db);
     return new Real(y, joint, result);
   }
 
@@ -144,7 +144,7 @@ public final class Real implements RealFieldElement<Real> {
     if (origin.dots != null) {
       return evaluation.checked(Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb));
     }
-    return evaluation.checked(new Real(y, origin, origin.weighted(word, da, b.word, db)));
+    return evaluation.checked(new Real(y, origin, origin.ofWeighted(word, da, b.word, db)));
   }
 
   private Real apply(Rule rule) {

@@ -6,7 +6,6 @@ import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.Layout;
-import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
 
 /**
@@ -19,13 +18,12 @@ import org.ampi4j.core.Strip;
  * array, or another rank's, throws {@link IllegalStateException}.
  */
 @SuppressWarnings("DoNotCallSuggester") // kernels replace the calls of at, put and add
-public final class RealArray {
+public final class RealArray extends Axes {
   final Storage storage;
-  final Layout layout;
 
   RealArray(Storage storage, Layout layout) {
+    super(layout);
     this.storage = storage;
-    this.layout = layout;
   }
 
   /** A new array of zeros with 1 to 3 extents, the slowest first. */
@@ -78,43 +76,42 @@ public final class RealArray {
 
   /** A cell of an array of 1 dimension. */
   public Real get(int i) {
-    return load(layout.cell(i));
+    return load(cell(i));
   }
 
   /** A cell of an array of 2 dimensions. */
   public Real get(int j, int i) {
-    return load(layout.cell(j, i));
+    return load(cell(j, i));
   }
 
   /** A cell of an array of 3 dimensions. */
   public Real get(int k, int j, int i) {
-    return load(layout.cell(k, j, i));
+    return load(cell(k, j, i));
   }
 
   /** Overwrites a cell of an array of 1 dimension. */
   public void set(int i, Real value) {
-    store(layout.cell(i), value);
+    store(cell(i), value);
   }
 
   /** Overwrites a cell of an array of 2 dimensions. */
   public void set(int j, int i, Real value) {
-    store(layout.cell(j, i), value);
+    store(cell(j, i), value);
   }
 
   /** Overwrites a cell of an array of 3 dimensions. */
   public void set(int k, int j, int i, Real value) {
-    store(layout.cell(k, j, i), value);
+    store(cell(k, j, i), value);
   }
 
   // As in Real, the common cases of load and store are kept apart, so that no number is allocated.
 
   Real load(int cell) {
     Origin origin = RankThread.plain();
-    ScalarTape tape = origin.tape;
-    Contents contents = tape == null ? null : storage.plainlyOn(tape);
+    Contents contents = storage.plainlyOn(origin);
     long id = 0;
-    if (tape != null && contents != null) {
-      id = tape.loadNumbered(contents, cell);
+    if (contents != null) {
+      id = origin.loadNumbered(contents, cell);
     } else {
       origin = Origin.CONSTANT;
       contents = storage.contents();
@@ -135,16 +132,15 @@ public final class RealArray {
 
   void store(int cell, Real number) {
     Origin plain = RankThread.plain();
-    ScalarTape tape = plain.tape;
     Origin origin = number.origin;
-    if ((origin != plain || tape == null) && origin != Origin.CONSTANT) {
+    if ((origin != plain || plain.first() == 0) && origin != Origin.CONSTANT) {
       storeInFull(cell, number);
       return;
     }
-    Contents contents = tape == null ? null : storage.plainlyOn(tape);
-    if (tape != null && contents != null) {
+    Contents contents = storage.plainlyOn(plain);
+    if (contents != null) {
       contents.values().set(cell, number.getReal());
-      tape.storeNumbered(contents, cell, (int) number.word);
+      plain.storeNumbered(contents, cell, (int) number.word);
     } else {
       storeOffTape(cell, number.getReal(), origin, number.word);
     }

@@ -2,7 +2,6 @@ package org.ampi4j;
 
 import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
-import org.ampi4j.core.ScalarTape;
 import org.jspecify.annotations.Nullable;
 
 /** What an array and all its views share: its current contents, and its lifetime. */
@@ -37,9 +36,9 @@ final class Storage {
    * The contents, if a cell takes no more than an entry on a tape that this thread is writing. Such
    * contents are this thread's, and have entered the evaluation.
    */
-  @Nullable Contents plainlyOn(ScalarTape tape) {
+  @Nullable Contents plainlyOn(Origin plain) {
     Contents current = contents;
-    return current != null && current.isPlainlyOn(tape) ? current : null;
+    return current != null && current.isPlainlyOn(plain) ? current : null;
   }
 
   private Contents entered() {

@@ -10,41 +10,39 @@ import org.jspecify.annotations.Nullable;
 /**
  * The numbers of a storage, with their shadows. Records refer to contents, never to arrays, so
  * swapping two arrays' contents needs no record, and a record outlives the release of the values.
+ *
+ * <p>It is the planes of its values itself, which saves each access to a cell a load.
  */
-public final class Contents {
+public final class Contents extends Planes {
   /** Hears of the program's reads and writes of cells that a window exposes. */
   public interface Watcher {
     void touched(int from, int to, boolean write);
   }
 
-  private final Pool pool;
   private final int cells;
-  private final Planes values;
   private @Nullable Planes tangents;
   private @Nullable Planes adjoints;
   private @Nullable List<Watcher> watchers;
   private int index = -1;
 
-  /** The tape whose {@link CellNumbers} it has, if any. */
-  private @Nullable ScalarTape tape;
+  /** That of the tape whose {@link CellNumbers} it has, if any. */
+  private @Nullable Pen pen;
 
-  /** That tape, unless it is watched. */
-  private @Nullable ScalarTape plainlyOn;
+  /** That pen, unless it is watched. */
+  private @Nullable Pen plainlyOn;
 
   /** The header of a load of its first cell on that tape, or 0. */
   int firstLoad;
 
   public Contents(Pool pool, int cells, boolean zeroed) {
-    this.pool = pool;
+    super(pool, cells, 1, zeroed);
     this.cells = cells;
-    values = new Planes(pool, cells, 1, zeroed);
   }
 
   /** Contents that take over a hold on a block of values. */
   public Contents(Pool pool, int cells, Block values) {
-    this.pool = pool;
+    super(pool, cells, 1, values);
     this.cells = cells;
-    this.values = new Planes(pool, cells, 1, values);
   }
 
   public int cells() {
@@ -52,11 +50,11 @@ public final class Contents {
   }
 
   public Planes values() {
-    return values;
+    return this;
   }
 
   public double value(int cell) {
-    return values.get(cell);
+    return get(cell);
   }
 
   public void watch(Watcher watcher) {
@@ -68,7 +66,7 @@ public final class Contents {
   public void unwatch(Watcher watcher) {
     if (watchers != null && watchers.remove(watcher) && watchers.isEmpty()) {
       watchers = null;
-      plainlyOn = tape;
+      plainlyOn = pen;
     }
   }
 
@@ -96,9 +94,9 @@ public final class Contents {
     return index >= 0;
   }
 
-  /** Whether a header on this tape is all that reading or writing a cell takes. */
-  public boolean isPlainlyOn(ScalarTape tape) {
-    return plainlyOn == tape;
+  /** Whether a header from this pen is all that reading or writing a cell takes. */
+  public boolean isPlainlyOn(Pen pen) {
+    return plainlyOn == pen;
   }
 
   /** Its number among the active contents of a recording. */
@@ -141,8 +139,8 @@ public final class Contents {
   void numberCells(ScalarTape on) {
     int first = on.cells.add(this);
     firstLoad = first == CellNumbers.NONE ? 0 : first << Entries.KIND_BITS | Entries.LOAD;
-    tape = firstLoad == 0 ? null : on;
-    plainlyOn = isWatched() ? null : tape;
+    pen = firstLoad == 0 ? null : on.pen;
+    plainlyOn = isWatched() ? null : pen;
   }
 
   public void dropAdjoints() {
@@ -155,7 +153,7 @@ public final class Contents {
   /** Makes it a constant again. */
   public void deactivate() {
     index = -1;
-    tape = null;
+    pen = null;
     plainlyOn = null;
     firstLoad = 0;
     dropAdjoints();

@@ -26,18 +26,6 @@ public final class Layout {
   private @Nullable Boolean distinct;
   private @Nullable Strip strip;
 
-  // The axes again, so that finding a cell reads no array.
-  private final int dimensions;
-  private final int extentK;
-  private final int extentJ;
-  private final int extentI;
-  private final int strideK;
-  private final int strideJ;
-  private final int strideI;
-
-  /** The first extent if there are two, and else 0. */
-  private final int rows;
-
   private Layout(int offset, int[] extents, int[] strides, int @Nullable [] cells) {
     this.offset = offset;
     this.extents = extents;
@@ -51,18 +39,6 @@ public final class Layout {
     }
     length = size;
     contiguous = packed || size == 0;
-    dimensions = extents.length;
-    rows = dimensions == 2 ? extents[0] : 0;
-    extentK = fromEnd(extents, 3);
-    extentJ = fromEnd(extents, 2);
-    extentI = fromEnd(extents, 1);
-    strideK = fromEnd(strides, 3);
-    strideJ = fromEnd(strides, 2);
-    strideI = fromEnd(strides, 1);
-  }
-
-  private static int fromEnd(int[] values, int place) {
-    return place > values.length ? 0 : values[values.length - place];
   }
 
   /** A whole row-major array. */
@@ -89,7 +65,7 @@ public final class Layout {
   }
 
   public int dimensions() {
-    return dimensions;
+    return extents.length;
   }
 
   public int extent(int axis) {
@@ -132,40 +108,6 @@ public final class Layout {
     return contiguous;
   }
 
-  public int cell(int i) {
-    requireDimensions(1);
-    Objects.checkIndex(i, length);
-    return cells == null ? offset + i * strideI : cells[i];
-  }
-
-  public int cell(int j, int i) {
-    if (isOutside(j, rows) || isOutside(i, extentI)) {
-      refuse(j, i);
-    }
-    return offset + j * strideJ + i * strideI;
-  }
-
-  public int cell(int k, int j, int i) {
-    if (dimensions != 3
-        || isOutside(k, extentK)
-        || isOutside(j, extentJ)
-        || isOutside(i, extentI)) {
-      refuse(k, j, i);
-    }
-    return offset + k * strideK + j * strideJ + i * strideI;
-  }
-
-  private static boolean isOutside(int index, int extent) {
-    return Integer.compareUnsigned(index, extent) >= 0;
-  }
-
-  private void refuse(int... indices) {
-    requireDimensions(indices.length);
-    for (int axis = 0; axis < indices.length; axis++) {
-      Objects.checkIndex(indices[axis], extents[axis]);
-    }
-  }
-
   /** The cell of a position. */
   public int cellAt(int position) {
     Objects.checkIndex(position, length);
@@ -180,7 +122,7 @@ public final class Layout {
   }
 
   public void requireDimensions(int dimensions) {
-    if (dimensions != this.dimensions) {
+    if (dimensions != extents.length) {
       throw otherDimensions(dimensions);
     }
   }

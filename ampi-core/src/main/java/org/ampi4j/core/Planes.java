@@ -12,8 +12,8 @@ import org.ampi4j.transport.Addresses;
  * A storage's values, tangents or adjoints: one plane of doubles for each lane, in one block. A
  * tape that needs them as they are shares the block, and the next writer then moves to a fresh one.
  */
-public final class Planes {
-  private final Pool pool;
+public sealed class Planes permits Contents {
+  final Pool pool;
   private final long planeBytes;
   private final int lanes;
   private Block block;

@@ -47,9 +47,9 @@ public final class Recording implements Recorder {
   private long borrowed;
   private long mostBorrowed;
 
-  public Recording(Workshop workshop) {
+  public Recording(Workshop workshop, Pen pen) {
     this.workshop = workshop;
-    scalars = new ScalarTape(workshop, this::requireRoom);
+    scalars = new ScalarTape(workshop, pen, this::requireRoom);
   }
 
   public ScalarTape scalars() {
