@@ -95,6 +95,7 @@ public final class Contents extends Planes {
   }
 
   /** Whether a header from this pen is all that reading or writing a cell takes. */
+  @SuppressWarnings("ReferenceEquality") // a pen is equal only to itself
   public boolean isPlainlyOn(Pen pen) {
     return plainlyOn == pen;
   }
