@@ -136,6 +136,11 @@ class RealArrayTest {
                   () -> a.get(0, 4),
                   () -> a.set(-1, 0, Real.ONE),
                   () -> a.slice(0, 2).get(2, 0),
+                  () -> a.row(1).get(4),
+                  () -> a.select(5, 7).get(2),
+                  () -> a.reshape(2, 3, 2).get(2, 0, 0),
+                  () -> a.reshape(2, 3, 2).get(0, 3, 0),
+                  () -> a.reshape(2, 3, 2).get(0, 0, -1),
                   () -> a.slice(2, 4),
                   () -> a.row(3),
                   () -> a.select(12),
@@ -145,6 +150,9 @@ class RealArrayTest {
           List<Runnable> misshapen =
               List.of(
                   () -> a.get(0),
+                  () -> a.get(0, 0, 0),
+                  () -> a.row(0).get(0, 0),
+                  () -> a.reshape(2, 3, 2).get(0, 0),
                   () -> a.reshape(5),
                   () -> a.column(0).reshape(3, 1),
                   () -> a.swap(RealArray.zeros(12)),
