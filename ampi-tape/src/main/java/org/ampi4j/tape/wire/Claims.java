@@ -2,20 +2,13 @@ package org.ampi4j.tape.wire;
 
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.TreeSet;
 import org.ampi4j.tape.Buffer;
 import org.jspecify.annotations.Nullable;
 
 /** The cells that open requests will write. */
 public final class Claims {
   /** Cells of one memory, and those that the same call claimed before them. */
-  private record Interval(Object memory, long from, long to, @Nullable Interval earlier)
-      implements Comparable<Interval> {
-    @Override
-    public int compareTo(Interval other) {
-      return Long.compare(from, other.from);
-    }
-  }
+  private record Interval(Object memory, long from, long to, @Nullable Interval earlier) {}
 
   /** The cells of one call. */
   public final class Claim implements Buffer.Footprint {
@@ -27,29 +20,32 @@ public final class Claims {
     public void covers(Object memory, long from, long to) {
       if (from < to) {
         last = new Interval(memory, from, to, last);
-        intervals.computeIfAbsent(memory, _ -> new TreeSet<>()).add(last);
+        claimed.computeIfAbsent(memory, _ -> new CellSet()).add(from, to);
       }
     }
 
     public void release() {
       for (; last != null; last = last.earlier) {
-        TreeSet<Interval> claimed = intervals.get(last.memory);
-        if (claimed != null && claimed.remove(last) && claimed.isEmpty()) {
-          intervals.remove(last.memory);
+        CellSet cells = claimed.get(last.memory);
+        if (cells != null) {
+          cells.remove(last.from, last.to);
+          if (cells.isEmpty()) {
+            claimed.remove(last.memory);
+          }
         }
       }
     }
   }
 
-  private final IdentityHashMap<Object, TreeSet<Interval>> intervals = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, CellSet> claimed = new IdentityHashMap<>();
 
   public boolean isEmpty() {
-    return intervals.isEmpty();
+    return claimed.isEmpty();
   }
 
   /** Whether any cell of {@code memory} is claimed. */
   public boolean touches(Object memory) {
-    return !isEmpty() && intervals.containsKey(memory);
+    return !isEmpty() && claimed.containsKey(memory);
   }
 
   /** Whether a cell of {@code buffer} is claimed. */
@@ -60,10 +56,8 @@ public final class Claims {
     boolean[] found = {false};
     buffer.footprint(
         (memory, from, to) -> {
-          TreeSet<Interval> claimed = intervals.get(memory);
-          Interval before =
-              claimed == null ? null : claimed.lower(new Interval(memory, to, to, null));
-          found[0] |= from < to && before != null && before.to > from;
+          CellSet cells = claimed.get(memory);
+          found[0] |= from < to && cells != null && cells.overlaps(from, to);
         });
     return found[0];
   }

@@ -172,14 +172,16 @@ public final class Exchange implements Mode {
 
     @Override
     public boolean isReady() {
-      return transfer == null || transfer.test();
+      if (transfer != null && transfer.test()) {
+        Objects.requireNonNull(payload).release();
+        payload = null;
+        transfer = null;
+      }
+      return transfer == null;
     }
 
     @Override
     Outcome deliver() {
-      if (payload != null) {
-        payload.release();
-      }
       return outcome;
     }
 

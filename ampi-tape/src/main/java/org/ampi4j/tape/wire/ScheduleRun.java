@@ -1,6 +1,7 @@
 package org.ampi4j.tape.wire;
 
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.ampi4j.tape.Communicator;
@@ -30,6 +31,7 @@ public final class ScheduleRun implements Rank.Task {
   private int tag;
   private int next;
   private int complete;
+  private boolean done;
 
   ScheduleRun(Collective call, Encoding encoding, boolean keepOperands) {
     this.call = call;
@@ -64,6 +66,16 @@ public final class ScheduleRun implements Rank.Task {
 
   @Override
   public boolean advance() {
+    if (!done && takeSteps()) {
+      done = true;
+      if (!call.blocking() && !keepOperands) {
+        keepOnlyOutputs();
+      }
+    }
+    return done;
+  }
+
+  private boolean takeSteps() {
     for (; next < steps.size(); next++) {
       switch (steps.get(next)) {
         case Step.Send(Slot slot, int peer) ->
@@ -88,6 +100,29 @@ public final class ScheduleRun implements Rank.Task {
       }
     }
     return true;
+  }
+
+  /** The next of many open calls can then use the memory while it is in the cache. */
+  private void keepOnlyOutputs() {
+    for (Slot slot : schedule.inputs()) {
+      drop(slot);
+    }
+    for (Step step : steps) {
+      if (step instanceof Step.Receive receive) {
+        drop(receive.slot());
+      } else if (step instanceof Step.Combine combine) {
+        drop(combine.result());
+      }
+    }
+    Arrays.fill(transfers, null);
+  }
+
+  private void drop(Slot slot) {
+    Payload payload = payloads[slot.index()];
+    if (payload != null && slot.output() == Slot.NO_OUTPUT) {
+      payload.release();
+      payloads[slot.index()] = null;
+    }
   }
 
   private boolean received(Step.Receive step) {
