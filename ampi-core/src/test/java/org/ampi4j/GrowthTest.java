@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
+import java.util.List;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
@@ -172,6 +173,32 @@ class GrowthTest {
             pool().take(bytes).release();
           }
           assertThat(block.memory().scope().isAlive()).isFalse();
+        });
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {2, 3, 4, 5})
+  void emptyPartsOfAReductionLeaveNothingBehind(int ranks) {
+    Ampi.run(
+        ranks,
+        world -> {
+          for (int pattern = 1; pattern < 1 << ranks; pattern++) {
+            int filled = pattern;
+            int[] counts = IntStream.range(0, ranks).map(k -> filled >> k & 1).toArray();
+            double[] x = new Random(world.rank()).doubles(Integer.bitCount(filled)).toArray();
+            for (Op op : List.of(Op.SUM, Op.PROD)) {
+              Objective f =
+                  (comm, in) -> {
+                    RealArray part = RealArray.zeros(counts[comm.rank()]);
+                    comm.reduceScatter(in, part, counts, op);
+                    return comm.sum(part);
+                  };
+              Derivatives.gradient(world, f, x);
+              long used = pool().used();
+              Derivatives.gradient(world, f, x);
+              assertThat(pool().used()).as("%s, parts %d", op, filled).isEqualTo(used);
+            }
+          }
         });
   }
 

@@ -87,7 +87,11 @@ final class ReverseCollectives implements Rank.Task {
             return false;
           }
         }
-        case Step.Combine step -> ReverseReductions.reverse(step, call, adjoints, sweep);
+        case Step.Combine step -> {
+          if (step.result().actives() > 0) {
+            ReverseReductions.reverse(step, call, adjoints, sweep);
+          }
+        }
       }
     }
     return true;
