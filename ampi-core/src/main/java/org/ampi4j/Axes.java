@@ -13,6 +13,8 @@ abstract class Axes {
 
   private final int dimensions;
   private final int offset;
+
+  // An axis that the array lacks has the extent 0, so every index is outside it.
   private final int extentK;
   private final int extentJ;
   private final int extentI;

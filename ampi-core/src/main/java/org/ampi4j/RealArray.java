@@ -119,13 +119,13 @@ public final class RealArray extends Axes {
         return loadInFull(contents, cell);
       }
     }
-    double value = contents.value(cell);
+    double value = contents.values().get(cell);
     return new Real(value, origin, id);
   }
 
   private Real loadInFull(Contents contents, int cell) {
     contents.touch(cell, cell + 1, false);
-    double value = contents.value(cell);
+    double value = contents.values().get(cell);
     Evaluation evaluation = contents.isActive() ? storage.owner.differentiating() : null;
     return evaluation == null ? Real.of(value) : evaluation.load(contents, cell, value);
   }

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
  * The numbers of a storage, with their shadows. Records refer to contents, never to arrays, so
  * swapping two arrays' contents needs no record, and a record outlives the release of the values.
  *
- * <p>It is the planes of its values itself, which saves each access to a cell a load.
+ * <p>It is the planes of its values itself, which saves each access to a cell a load. What it
+ * inherits concerns the values alone, so callers reach it through {@link #values()}.
  */
 public final class Contents extends Planes {
   /** Hears of the program's reads and writes of cells that a window exposes. */
@@ -51,10 +52,6 @@ public final class Contents extends Planes {
 
   public Planes values() {
     return this;
-  }
-
-  public double value(int cell) {
-    return get(cell);
   }
 
   public void watch(Watcher watcher) {

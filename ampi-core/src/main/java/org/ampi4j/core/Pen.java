@@ -18,7 +18,7 @@ import org.ampi4j.transport.Addresses;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes entries in the open page of a {@link ScalarTape}, once that has taken it up. {@link
+ * Writes entries in the open page of a {@link ScalarTape}; a pen that has no tape is idle. {@link
  * Entries} has the encoding.
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * thus one run, and cost no search. All intervals go from {@code from} up to a greater {@code to}.
  */
 final class CellSet {
-  /** It may change in the set, since it never passes another. */
+  /** Its bounds change while it is in the tree, but never so far that the order of runs does. */
   private static final class Run {
     long from;
     long to;

@@ -170,6 +170,7 @@ public final class Exchange implements Mode {
       return outcome;
     }
 
+    /** A message that has left gives its memory back here, and not when the send finishes. */
     @Override
     public boolean isReady() {
       if (transfer != null && transfer.test()) {

@@ -68,6 +68,7 @@ public final class ScheduleRun implements Rank.Task {
   public boolean advance() {
     if (!done && takeSteps()) {
       done = true;
+      // A tape takes the operands that it needs only when the call finishes.
       if (!call.blocking() && !keepOperands) {
         keepOnlyOutputs();
       }
@@ -102,7 +103,7 @@ public final class ScheduleRun implements Rank.Task {
     return true;
   }
 
-  /** The next of many open calls can then use the memory while it is in the cache. */
+  /** Frees the other slots early, so that the next of many open calls finds them in the cache. */
   private void keepOnlyOutputs() {
     for (Slot slot : schedule.inputs()) {
       drop(slot);
