@@ -12,7 +12,6 @@ import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
 import org.ampi4j.core.NanCheck;
 import org.ampi4j.core.Recording;
-import org.ampi4j.core.ScalarTape;
 import org.ampi4j.core.Strip;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +24,6 @@ final class Evaluation {
   final int tangents;
 
   final @Nullable Recording recording;
-  final @Nullable ScalarTape scalars;
   final @Nullable NanCheck nanCheck;
 
   /** That of its numbers, unless they need their own. */
@@ -54,7 +52,6 @@ final class Evaluation {
     this.tangents = tangents;
     origin = new Origin(this, null);
     recording = recorded ? new Recording(owner.workshop, origin) : null;
-    scalars = recording == null ? null : recording.scalars();
     nanCheck = owner.workshop.nanCheck;
     update();
   }
@@ -102,8 +99,8 @@ final class Evaluation {
       for (int lane = 0; lane < tangents; lane++) {
         nanCheck.made("tangent", number.tangent(lane));
       }
-      if (scalars != null) {
-        scalars.label(nanCheck.site());
+      if (recording != null) {
+        recording.scalars().label(nanCheck.site());
       }
     }
     return number;

@@ -22,7 +22,7 @@ final class Lanes {
     double[] aDots = a.origin.dots;
     double[] bDots = b.origin.dots;
     double[] dots = new double[evaluation.tangents];
-    if (evaluation.scalars == null) {
+    if (evaluation.recording == null) {
       for (int lane = 0; lane < dots.length; lane++) {
         dots[lane] = term(aDots, lane, da) + term(bDots, lane, db);
       }

@@ -37,12 +37,11 @@ final class Origin extends Pen {
   }
 
   private boolean isRecorded() {
-    return evaluation != null && evaluation.scalars != null;
+    return evaluation != null && evaluation.recording != null;
   }
 
   // These give the word of a result, from the words of its arguments and its slopes by them. They
-  // are
-  // for shared origins alone, where a pen without a first entry means that there is no tape.
+  // are for shared origins alone, where a pen without a first entry means that there is no tape.
 
   /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE}. */
   long ofLinear(int kind, long a, long b) {

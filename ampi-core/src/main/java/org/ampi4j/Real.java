@@ -50,7 +50,7 @@ public final class Real implements RealFieldElement<Real> {
   }
 
   static Real active(Evaluation owner, double value, int id, double[] dots) {
-    return owner.scalars == null && dots.length == 1
+    return owner.recording == null && dots.length == 1
         ? new Real(value, owner.origin, Double.doubleToRawLongBits(dots[0]))
         : new Real(value, new Origin(owner, dots), id);
   }
