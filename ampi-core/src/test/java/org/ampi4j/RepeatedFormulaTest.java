@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import org.ampi4j.core.Inside;
-import org.junit.jupiter.api.Test;
+import org.ampi4j.core.Workshop;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -17,6 +19,21 @@ class RepeatedFormulaTest {
   private static final int CELLS = 700;
   private static final int ENTRIES = 400_000;
   private static final int SWEEPS = 8;
+
+  /** A loop with cells in order is a cycle, and has code of its own. */
+  private static boolean isCompiled(Comm world, boolean inOrder) {
+    Workshop workshop = world.state.workshop;
+    return inOrder ? Inside.hasCompiledRounds(workshop) : Inside.hasCompiledFormulas(workshop);
+  }
+
+  /** Each number below {@code count} once. */
+  private static int[] cells(int count, boolean inOrder) {
+    List<Integer> cells = new ArrayList<>(IntStream.range(0, count).boxed().toList());
+    if (!inOrder) {
+      Collections.shuffle(cells, new Random(1));
+    }
+    return cells.stream().mapToInt(Integer::intValue).toArray();
+  }
 
   /** Each choice says what the next operation is, and which earlier numbers it takes. */
   private static Real formula(int[] choices, RealArray[] arrays, int i, Real carried, Real old) {
@@ -72,7 +89,7 @@ class RepeatedFormulaTest {
     };
   }
 
-  private static double[] gradient(String tier, Objective f, double[] x) {
+  private static double[] gradient(String tier, boolean inOrder, Objective f, double[] x) {
     double[] gradient = new double[x.length];
     System.setProperty("ampi.kernels", tier);
     try {
@@ -82,7 +99,7 @@ class RepeatedFormulaTest {
             for (int k = 0; k < (tier.equals("auto") ? SWEEPS : 1); k++) {
               Derivatives.gradient(world, f, x, gradient);
             }
-            assertThat(Inside.hasCompiledFormulas(world.state.workshop))
+            assertThat(isCompiled(world, inOrder))
                 .isEqualTo(tier.equals("auto") && Inside.canCompile());
           });
     } finally {
@@ -92,18 +109,20 @@ class RepeatedFormulaTest {
   }
 
   /** In each, a factor of 0 meets an infinite one, and the derivative is that of 2 x. */
-  @Test
-  void compiledSweepsKeepZerosThroughInfiniteSlopes() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void compiledSweepsKeepZerosThroughInfiniteSlopes(boolean inOrder) {
+    int[] cells = cells(CELLS, inOrder);
     Objective f =
         (_, x) -> {
           RealArray y = RealArray.zeros(CELLS);
           for (int trip = 0; trip < ENTRIES / 8; trip++) {
-            Real a = x.get(trip % CELLS);
+            Real a = x.get(cells[trip % CELLS]);
             Real zero = a.subtract(a.getReal());
             Real roots = a.subtract(a).sqrt().add(zero.multiply(zero).pow(0.75));
             roots = roots.add(a.multiply(Real.ZERO).sqrt()).add(Real.ZERO.multiply(a).sqrt());
             roots = roots.add(zero.sqrt().multiply(0)).add(a.multiply(0).sqrt());
-            y.set(trip % CELLS, roots.add(a).add(a));
+            y.set(cells[trip % CELLS], roots.add(a).add(a));
           }
           return y.get(3).add(y.get(5).multiply(4));
         };
@@ -111,25 +130,30 @@ class RepeatedFormulaTest {
     expected[3] = 2;
     expected[5] = 8;
     double[] x = new Random(1).doubles(CELLS, 1, 2).toArray();
-    assertThat(gradient("auto", f, x)).isEqualTo(gradient("jit", f, x)).isEqualTo(expected);
+    assertThat(gradient("auto", inOrder, f, x))
+        .isEqualTo(gradient("jit", inOrder, f, x))
+        .isEqualTo(expected);
   }
 
   /** The formula is compiled before the sweep comes to the trips whose product is used again. */
-  @Test
-  void aResultMayBeUsedLaterInFewTrips() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aResultMayBeUsedLaterInFewTrips(boolean inOrder) {
+    int[] cells = cells(CELLS, inOrder);
     int trips = ENTRIES / 4;
     Objective f =
         (_, x) -> {
-          RealArray y = RealArray.zeros(1);
+          RealArray y = RealArray.zeros(CELLS);
           Real kept = Real.ZERO;
           for (int trip = 0; trip < trips; trip++) {
             Real product = x.get(0).multiply(x.get(1));
-            y.set(0, y.get(0).add(product));
+            int cell = cells[trip % CELLS];
+            y.set(cell, y.get(cell).add(product));
             kept = trip == 1000 ? product : kept;
           }
-          return y.get(0).add(kept.multiply(5));
+          return IntStream.range(0, CELLS).mapToObj(y::get).reduce(kept.multiply(5), Real::add);
         };
-    assertThat(gradient("auto", f, new double[] {2, 3}))
+    assertThat(gradient("auto", inOrder, f, new double[] {2, 3}))
         .containsExactly(3 * (trips + 5), 2 * (trips + 5));
   }
 
@@ -140,8 +164,8 @@ class RepeatedFormulaTest {
     Random random = new Random(length);
     double[] x = random.doubles(CELLS, -1, 1).toArray();
     double[] direction = random.doubles(CELLS, -1, 1).toArray();
-    double[] gradient = gradient("auto", f, x);
-    assertThat(gradient).isEqualTo(gradient("jit", f, x));
+    double[] gradient = gradient("auto", false, f, x);
+    assertThat(gradient).isEqualTo(gradient("jit", false, f, x));
     double[] terms = new double[CELLS];
     Arrays.setAll(terms, i -> gradient[i] * direction[i]);
     double scale = Arrays.stream(terms).map(Math::abs).sum();
@@ -154,17 +178,19 @@ class RepeatedFormulaTest {
   }
 
   /** They are among the first cells, which a sweep comes to when it has compiled the formula. */
-  @Test
-  void anyResultOfAFormulaMayOnceBeUsedLater() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void anyResultOfAFormulaMayOnceBeUsedLater(boolean inOrder) {
     int operations = 13;
     int spacing = 1000;
     double[] x = new Random(1).doubles(100L * spacing).toArray();
+    int[] cells = cells(x.length, inOrder);
     Objective f =
         (_, in) -> {
           RealArray out = RealArray.zeros(x.length);
           List<Real> kept = new ArrayList<>();
           for (int i = 0; i < x.length; i++) {
-            Real y = in.get(i);
+            Real y = in.get(cells[i]);
             for (int k = 0; k < operations; k++) {
               y = y.multiply(-2);
               if (i == k * spacing) {
@@ -176,17 +202,16 @@ class RepeatedFormulaTest {
           return kept.stream().reduce(out.get(1), Real::add);
         };
     double[] expected = new double[x.length];
-    expected[1] = Math.pow(-2, operations);
+    expected[cells[1]] = Math.pow(-2, operations);
     for (int k = 0; k < operations; k++) {
-      expected[k * spacing] = Math.pow(-2, k + 1);
+      expected[cells[k * spacing]] = Math.pow(-2, k + 1);
     }
     Ampi.run(
         1,
         world -> { // One sweep, since more would teach it that the results are shared.
           assertThat(Derivatives.gradient(world, f, x).toArray())
               .containsExactly(expected, within(0.0));
-          assertThat(Inside.hasCompiledFormulas(world.state.workshop))
-              .isEqualTo(Inside.canCompile());
+          assertThat(isCompiled(world, inOrder)).isEqualTo(Inside.canCompile());
         });
   }
 }

@@ -44,6 +44,15 @@ public final class Entries {
 
   private Entries() {}
 
+  /** The distance to the first argument, in the header of one of the first four kinds. */
+  static int toFirst(int header) {
+    return header >>> A_SHIFT & FURTHEST;
+  }
+
+  static int toSecond(int header) {
+    return header >>> B_SHIFT;
+  }
+
   /** Two in the room of one number, which is never a NaN whose bits might change on the way. */
   static double pair(int first, int second) {
     return Double.longBitsToDouble((long) first << 31 | second);

@@ -1,6 +1,7 @@
 package org.ampi4j.core;
 
 import java.util.List;
+import java.util.stream.IntStream;
 
 /**
  * Entries that a tape repeats. Results are counted back from the last one.
@@ -17,6 +18,14 @@ record Formula(List<Integer> headers, long shared) {
 
   int kind(int result) {
     return headers.get(result) & Entries.KIND;
+  }
+
+  /** The longest distance to an argument that is no pin; at least 1, which a store has. */
+  int reach() {
+    return headers.stream()
+        .flatMapToInt(header -> IntStream.of(Entries.toFirst(header), Entries.toSecond(header)))
+        .filter(distance -> distance < Pins.FIRST)
+        .reduce(1, Math::max);
   }
 
   /** How many results in a row are not shared, from this one on. */

@@ -1,16 +1,11 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.Entries.A_SHIFT;
-import static org.ampi4j.core.Entries.B_SHIFT;
 import static org.ampi4j.core.Entries.DIFFERENCE;
-import static org.ampi4j.core.Entries.FURTHEST;
+import static org.ampi4j.core.Entries.KIND;
 import static org.ampi4j.core.Entries.LOAD;
 import static org.ampi4j.core.Entries.SCALED;
 import static org.ampi4j.core.Entries.STORE;
 import static org.ampi4j.core.Entries.WEIGHTED;
-import static org.ampi4j.kernel.x86.Assembler.AND;
-import static org.ampi4j.kernel.x86.Assembler.RAX;
-import static org.ampi4j.kernel.x86.Assembler.RDX;
 import static org.ampi4j.kernel.x86.Assembler.SUBTRACT;
 import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
@@ -32,11 +27,19 @@ import org.ampi4j.kernel.x86.Opcode;
  * mended out of line in the rare case that it is NaN.
  */
 final class FormulaAdjoint {
-  // What the sweep holds in registers, the arguments of FormulaCode first. All count in bytes.
-  static final int ORIGINS = Assembler.RDI;
+  /**
+   * Where a loop has its adjoints in memory. To find them, it may emit code that takes RAX and RDX.
+   */
+  interface Places {
+    /** That of a result, counted back from the formula's last. */
+    Operand place(int result, Assembler code);
+
+    /** That of the cell of a load or store. */
+    Operand cell(int result, Assembler code);
+  }
+
+  // What a loop holds in registers: the ring of ResultAdjoints, and the end of the numbers.
   static final int RING = Assembler.RSI;
-  static final int PLACE = Assembler.RCX;
-  static final int HEADER = Assembler.R8;
   static final int NUMBERS = Assembler.R10;
 
   // Registers for doubles; the others hold adjoints.
@@ -50,17 +53,18 @@ final class FormulaAdjoint {
   private static final int RESERVED = 4;
 
   /** A pin counts as a result this far back, plus its distance. No other is so far. */
-  private static final int PINNED = Pins.FIRST + Formula.LONGEST;
+  private static final int PINNED = Pins.FIRST + Cycles.LONGEST;
 
   private static final int PREFETCH_BYTES = 1024;
 
-  private final Formula formula;
+  private final int size;
+  private final Places places;
   private final Assembler code;
   private final Map<Integer, Integer> registers = new HashMap<>();
   private final Deque<Integer> free = new ArrayDeque<>();
 
-  /** The results whose places in the ring may hold something. */
-  private final BitSet inRing;
+  /** The results whose places may hold something. */
+  private final BitSet inMemory;
 
   private final List<Runnable> repairs = new ArrayList<>();
   private int numberBytes;
@@ -68,74 +72,74 @@ final class FormulaAdjoint {
   /** The result whose entry is being reversed. */
   private int current;
 
-  FormulaAdjoint(Formula formula, Assembler code) {
-    this.formula = formula;
+  /** For a formula of so many entries. Only the places of {@code shared} results hold anything. */
+  FormulaAdjoint(int size, BitSet shared, Places places, Assembler code) {
+    this.size = size;
+    this.places = places;
     this.code = code;
-    inRing = BitSet.valueOf(new long[] {formula.shared()});
+    inMemory = (BitSet) shared.clone();
     for (int register = SUM + 1; register < Assembler.VECTOR_REGISTERS; register++) {
       free.add(register);
     }
   }
 
-  static Operand header(int result) {
-    return Operand.memory(HEADER, -result * Integer.BYTES);
-  }
-
-  /** Where the {@link PlaneTable} has the origin for a load or store. It takes RDX. */
-  static Operand origin(int result, Assembler code) {
-    code.moveShort(RDX, Operand.memory(HEADER, Short.BYTES - result * Integer.BYTES));
-    return Operand.word(ORIGINS, RDX);
-  }
-
-  /** The place of one of the formula's own results, which are in one chunk. */
-  static Operand place(int result) {
-    return Operand.indexed(RING, PLACE, -result * Double.BYTES);
-  }
-
-  void emit(Label next) {
-    for (current = 0; current < formula.size(); current++) {
-      Integer held = registers.remove(current);
-      if (inRing.get(current)) {
-        if (held == null) {
-          code.lane(Opcode.LOAD, OWN, 0, place(current));
-        }
-        code.lane(Opcode.STORE, ZERO, 0, place(current));
-      }
-      reverse(held != null ? held : inRing.get(current) ? OWN : ZERO);
-      if (held != null) {
-        free.push(held);
-      }
+  /** Reverses the next entry, from the last to the first. */
+  void reverse(int header) {
+    Integer held = registers.get(current);
+    reverse(header, take(current));
+    if (held != null) {
+      free.push(held);
     }
-    registers.forEach((earlier, sum) -> code.lane(Opcode.STORE, sum, 0, anyPlace(earlier)));
-    code.apply(SUBTRACT, PLACE, formula.size() * Double.BYTES);
-    retreat(HEADER, formula.size() * Integer.BYTES);
-    retreat(NUMBERS, numberBytes);
-    code.jump(next);
-    repairs.forEach(Runnable::run);
+    current++;
   }
 
-  private void retreat(int stream, int bytes) {
+  /** Leaves zero as the adjoint of a result, and gives a register with what it was. */
+  int take(int result) {
+    Integer held = registers.remove(result);
+    if (!inMemory.get(result)) {
+      return held != null ? held : ZERO;
+    }
+    Operand place = place(result);
+    if (held == null) {
+      code.lane(Opcode.LOAD, OWN, 0, place);
+    }
+    code.lane(Opcode.STORE, ZERO, 0, place);
+    return held != null ? held : OWN;
+  }
+
+  /** Puts the adjoints of earlier results in their places, and goes to the earlier numbers. */
+  void finish() {
+    registers.forEach((earlier, sum) -> code.lane(Opcode.STORE, sum, 0, place(earlier)));
+    retreat(NUMBERS, numberBytes);
+  }
+
+  /** Moves the address in a register back, and asks for the memory before it. */
+  void retreat(int stream, int bytes) {
     code.apply(SUBTRACT, stream, bytes);
     for (int line = 0; line < bytes; line += CACHE_LINE) {
       code.prefetch(Operand.memory(stream, line - PREFETCH_BYTES));
     }
   }
 
-  private void reverse(int adjoint) {
-    int header = formula.headers().get(current);
-    int a = argument(header >>> A_SHIFT & FURTHEST);
-    int b = argument(header >>> B_SHIFT);
-    switch (formula.kind(current)) {
+  /** Emits the code for rare cases, at a point that nothing runs into. */
+  void emitRepairs() {
+    repairs.forEach(Runnable::run);
+  }
+
+  private void reverse(int header, int adjoint) {
+    int a = argument(Entries.toFirst(header));
+    int b = argument(Entries.toSecond(header));
+    switch (header & KIND) {
       case LOAD -> {
-        Operand cell = cell(LOAD);
+        Operand cell = places.cell(current, code);
         code.lane(Opcode.ADD, TERM, adjoint, cell);
         code.lane(Opcode.STORE, TERM, 0, cell);
       }
       case STORE -> {
-        Operand cell = cell(STORE);
+        Operand cell = places.cell(current, code);
         code.lane(Opcode.LOAD, TERM, 0, cell);
         code.lane(Opcode.STORE, ZERO, 0, cell);
-        code.prefetch(Operand.indexed(RDX, RAX, -4 * CACHE_LINE));
+        code.prefetch(Operand.indexed(cell.base(), cell.index(), -4 * CACHE_LINE));
         add(current + 1, Opcode.ADD, TERM);
       }
       case SCALED -> {
@@ -178,13 +182,6 @@ final class FormulaAdjoint {
     return Operand.memory(NUMBERS, index * Double.BYTES - numberBytes);
   }
 
-  /** The adjoint of a load's or store's cell. Less its kind, the header counts bytes. */
-  private Operand cell(int kind) {
-    code.move(RDX, origin(current, code));
-    code.moveInt(RAX, header(current));
-    return Operand.indexed(RDX, RAX, -kind);
-  }
-
   /**
    * The product is zero if the adjoint is, or if the slope is and the argument is {@code alone}.
    */
@@ -217,21 +214,21 @@ final class FormulaAdjoint {
       return; // The argument is a constant.
     } else if (held != null) {
       code.lane(operation, held, held, Operand.register(term));
-    } else if (free.size() > (result < formula.size() ? 0 : RESERVED)) {
+    } else if (free.size() > (result < size ? 0 : RESERVED)) {
       registers.put(result, free.getFirst());
       begin(free.pop(), result, operation, term);
     } else {
-      Operand place = anyPlace(result);
+      Operand place = place(result);
       code.lane(Opcode.LOAD, SUM, 0, place);
       code.lane(operation, SUM, SUM, Operand.register(term));
       code.lane(Opcode.STORE, SUM, 0, place);
-      inRing.set(result);
+      inMemory.set(result);
     }
   }
 
   private void begin(int register, int result, Opcode operation, int term) {
-    if (result >= formula.size() || inRing.get(result)) {
-      code.lane(Opcode.LOAD, register, 0, anyPlace(result));
+    if (result >= PINNED || inMemory.get(result)) {
+      code.lane(Opcode.LOAD, register, 0, place(result));
       code.lane(operation, register, register, Operand.register(term));
     } else if (operation == Opcode.ADD) {
       code.pair(Opcode.LOAD, register, 0, Operand.register(term));
@@ -240,16 +237,9 @@ final class FormulaAdjoint {
     }
   }
 
-  /** Before the formula, the ring may wrap. */
-  private Operand anyPlace(int result) {
-    if (result < formula.size()) {
-      return place(result);
-    } else if (result >= PINNED) {
-      return Operand.memory(RING, ResultAdjoints.argument(0, result - PINNED) * Double.BYTES);
-    }
-    code.move(RAX, Operand.register(PLACE));
-    code.apply(SUBTRACT, RAX, result * Double.BYTES);
-    code.apply(AND, RAX, ResultAdjoints.PLACE * Double.BYTES);
-    return Operand.indexed(RING, RAX, 0);
+  private Operand place(int result) {
+    return result >= PINNED
+        ? Operand.memory(RING, ResultAdjoints.argument(0, result - PINNED) * Double.BYTES)
+        : places.place(result, code);
   }
 }

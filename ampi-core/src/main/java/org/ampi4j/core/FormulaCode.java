@@ -2,8 +2,8 @@ package org.ampi4j.core;
 
 import static org.ampi4j.core.Entries.KIND;
 import static org.ampi4j.core.Entries.SCALED;
-import static org.ampi4j.core.FormulaAdjoint.HEADER;
 import static org.ampi4j.core.FormulaAdjoint.NUMBERS;
+import static org.ampi4j.core.FormulaAdjoint.RING;
 import static org.ampi4j.kernel.x86.Assembler.AND;
 import static org.ampi4j.kernel.x86.Assembler.COMPARE;
 import static org.ampi4j.kernel.x86.Assembler.EQUAL;
@@ -16,6 +16,7 @@ import static org.ampi4j.kernel.x86.Assembler.UNEQUAL;
 
 import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,11 +38,19 @@ final class FormulaCode {
   /** So many adjoints are tested at once. */
   private static final int LANES = 4;
 
+  // The arguments, which count in bytes.
+  private static final int ORIGINS = Assembler.RDI;
+  private static final int PLACE = Assembler.RCX;
+  private static final int HEADER = Assembler.R8;
+
   /** The address of the header of the last entry that is to stay. */
   private static final int FLOOR = Assembler.R9;
 
   private static final int CONSTANTS = Assembler.R11;
   private static final int DIFFERENCES = 1;
+
+  /** The longest distance to an argument that is no pin. */
+  final int reach;
 
   private final Assembler code = new Assembler();
   private final List<Long> constants = new ArrayList<>();
@@ -50,6 +59,7 @@ final class FormulaCode {
   private final Executable executable;
 
   FormulaCode(List<Formula> formulas) {
+    reach = formulas.stream().mapToInt(Formula::reach).max().orElseThrow();
     code.move(CONSTANTS, Operand.register(RDX));
     code.move(NUMBERS, state());
     code.vector(Opcode.XOR, FormulaAdjoint.ZERO, 0, Operand.register(0));
@@ -64,7 +74,7 @@ final class FormulaCode {
   }
 
   private static Operand state() {
-    return Operand.memory(FormulaAdjoint.ORIGINS, PlaneTable.SPARE * Long.BYTES);
+    return Operand.memory(ORIGINS, PlaneTable.SPARE * Long.BYTES);
   }
 
   /**
@@ -93,7 +103,7 @@ final class FormulaCode {
     List<Label> labels = branches.stream().map(_ -> new Label()).toList();
     for (int k = 1; k < branches.size(); k++) {
       int header = branches.get(k).getFirst().headers().get(depth);
-      code.moveInt(RAX, FormulaAdjoint.header(depth));
+      code.moveInt(RAX, header(depth));
       if ((header & KIND) > SCALED) {
         code.apply(AND, RAX, KIND);
       }
@@ -108,7 +118,7 @@ final class FormulaCode {
 
   private void expect(List<Integer> group, int depth, Label other) {
     code.vector(Opcode.LOAD, DIFFERENCES, 0, constant(group, header -> header));
-    code.vector(Opcode.XOR, DIFFERENCES, DIFFERENCES, FormulaAdjoint.header(depth + GROUP - 1));
+    code.vector(Opcode.XOR, DIFFERENCES, DIFFERENCES, header(depth + GROUP - 1));
     Operand fixed = constant(group, header -> (header & KIND) <= SCALED ? -1 : KIND);
     code.vector(Opcode.TEST_BITS, DIFFERENCES, 0, fixed);
     code.jumpIf(UNEQUAL, other);
@@ -137,12 +147,57 @@ final class FormulaCode {
     code.jumpIf(LESS, done);
     for (int result = 0; result < formula.size(); result++) {
       if (formula.kind(result) > SCALED) {
-        code.apply(COMPARE, FormulaAdjoint.origin(result, code), 0);
+        code.apply(COMPARE, origin(result, code), 0);
         code.jumpIf(EQUAL, done);
       }
     }
     requireUnshared(formula);
-    new FormulaAdjoint(formula, code).emit(top);
+    BitSet shared = BitSet.valueOf(new long[] {formula.shared()});
+    shared.set(formula.size(), formula.size() + formula.reach());
+    FormulaAdjoint adjoint = new FormulaAdjoint(formula.size(), shared, new InRing(formula), code);
+    formula.headers().forEach(adjoint::reverse);
+    adjoint.finish();
+    code.apply(SUBTRACT, PLACE, formula.size() * Double.BYTES);
+    adjoint.retreat(HEADER, formula.size() * Integer.BYTES);
+    code.jump(top);
+    adjoint.emitRepairs();
+  }
+
+  private static Operand header(int result) {
+    return Operand.memory(HEADER, -result * Integer.BYTES);
+  }
+
+  /** Where the {@link PlaneTable} has the origin for a load or store. It takes RDX. */
+  private static Operand origin(int result, Assembler code) {
+    code.moveShort(RDX, Operand.memory(HEADER, Short.BYTES - result * Integer.BYTES));
+    return Operand.word(ORIGINS, RDX);
+  }
+
+  /** The place of one of a formula's own results, which are in one chunk. */
+  private static Operand ownPlace(int result) {
+    return Operand.indexed(RING, PLACE, -result * Double.BYTES);
+  }
+
+  private record InRing(Formula formula) implements FormulaAdjoint.Places {
+    /** Before the formula, the ring may wrap. */
+    @Override
+    public Operand place(int result, Assembler code) {
+      if (result < formula.size()) {
+        return ownPlace(result);
+      }
+      code.move(RAX, Operand.register(PLACE));
+      code.apply(SUBTRACT, RAX, result * Double.BYTES);
+      code.apply(AND, RAX, ResultAdjoints.PLACE * Double.BYTES);
+      return Operand.indexed(RING, RAX, 0);
+    }
+
+    /** Less its kind, the header counts bytes. */
+    @Override
+    public Operand cell(int result, Assembler code) {
+      code.move(RDX, origin(result, code));
+      code.moveInt(RAX, header(result));
+      return Operand.indexed(RDX, RAX, -formula.kind(result));
+    }
   }
 
   /**
@@ -155,9 +210,9 @@ final class FormulaCode {
     for (int result = 0; result < formula.size(); result++) {
       if (formula.unsharedFrom(result) >= LANES) {
         result += LANES - 1;
-        code.vector(Opcode.OR, DIFFERENCES, DIFFERENCES, FormulaAdjoint.place(result));
+        code.vector(Opcode.OR, DIFFERENCES, DIFFERENCES, ownPlace(result));
       } else if (!formula.isShared(result)) {
-        code.combine(OR, RAX, FormulaAdjoint.place(result));
+        code.combine(OR, RAX, ownPlace(result));
       }
     }
     code.jumpIf(UNEQUAL, done);

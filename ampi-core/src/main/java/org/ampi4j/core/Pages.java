@@ -3,9 +3,8 @@ package org.ampi4j.core;
 import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
+import org.ampi4j.tape.wire.Block;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,19 +25,16 @@ final class Pages {
   /** A tape that is longer will have left the cache when it is read. */
   private static final long CACHED = 1 << 23;
 
-  // The words of a page in the directory.
-  private static final int EARLIER = 0;
-  private static final int HEADERS = 1;
-  private static final int NUMBERS = 2;
-  private static final int WORDS = 3;
+  /** Fewer headers are not worth a call of machine code. */
+  private static final long STREAMED = 1 << 11;
+
+  final Stretches stretches = new Stretches();
 
   private final Workshop workshop;
   private final Stream headers;
   private final Stream numbers;
-  private final List<int @Nullable []> pinned = new ArrayList<>();
-
-  /** An object for each page would be copied by every collection, and miss the cache in a sweep. */
-  private long[] directory = new long[WORDS];
+  private final Cycles cycles;
+  private @Nullable Block spare;
 
   private long bytes;
 
@@ -48,6 +44,7 @@ final class Pages {
 
   Pages(Workshop workshop) {
     this.workshop = workshop;
+    cycles = new Cycles(workshop, stretches);
     headers = new Stream(workshop.pool, inLines(MARGIN));
     numbers = new Stream(workshop.pool, 0);
   }
@@ -73,29 +70,33 @@ final class Pages {
     return address + USUAL_ROOM + (long) more * Double.BYTES <= end;
   }
 
-  /** Finishes the open page, and {@link #open}s the next. If memory is refused, it stays open. */
+  /**
+   * Finishes the open page, whose headers it rearranges, and {@link #open}s the next. If memory is
+   * refused, it stays open.
+   */
   long add(int[] page, int earlier, int count, long numbersEnd, Pins pins) {
-    long headerBytes = (long) count * Integer.BYTES;
-    MemorySegment from = MemorySegment.ofArray(page).asSlice(0, inLines(headerBytes));
-    MemorySegment to = headers.room(from.byteSize()).asSlice(0, from.byteSize());
+    MemorySegment room = headers.room(inLines((long) count * Integer.BYTES));
+    int last = stretches.size() - 1;
+    boolean adjacent = last >= 0 && stretches.numbersEnd(last) == start;
     numbers.advance(numbersEnd - start);
     bytes = bytes(numbersEnd);
     start = numbersEnd;
     long next = open(0);
-    if (bytes > CACHED && workshop.hasMachineCode()) {
-      Streaming.copy(from, to);
+    int[] pinned = pins.take();
+    if (adjacent) {
+      stretches.endNumbers(0);
+    }
+    boolean joined = adjacent && Arrays.equals(pinned, stretches.pinned(last));
+    long headerBytes =
+        (long) cycles.pack(page, earlier, count, joined, room.address(), pinned) * Integer.BYTES;
+    stretches.endNumbers(numbersEnd);
+    MemorySegment from = MemorySegment.ofArray(page).asSlice(0, inLines(headerBytes));
+    if (bytes > CACHED && headerBytes >= STREAMED && workshop.hasMachineCode()) {
+      Streaming.copy(from, room);
     } else {
-      to.copyFrom(from);
+      room.copyFrom(from);
     }
-    headers.advance(to.byteSize());
-    int place = WORDS * size();
-    if (place == directory.length) {
-      directory = Arrays.copyOf(directory, 2 * place);
-    }
-    directory[place + EARLIER] = earlier;
-    directory[place + HEADERS] = to.address();
-    directory[place + NUMBERS] = numbersEnd;
-    pinned.add(pins.take());
+    headers.advance(from.byteSize());
     bytes += headerBytes;
     return next;
   }
@@ -104,34 +105,23 @@ final class Pages {
     return (bytes + CACHE_LINE - 1) & -CACHE_LINE;
   }
 
-  int size() {
-    return pinned.size();
-  }
-
-  /** The last entry before a page. */
-  int earlier(int page) {
-    return (int) directory[WORDS * page + EARLIER];
-  }
-
-  /** The address of its headers. */
-  long headers(int page) {
-    return directory[WORDS * page + HEADERS];
-  }
-
-  /** The address at which its numbers end. */
-  long numbersEnd(int page) {
-    return directory[WORDS * page + NUMBERS];
-  }
-
-  /** The results at its {@link Pins}. */
-  int @Nullable [] pinned(int page) {
-    return pinned.get(page);
+  /** The address of room for the headers of a page and a round, which the sweep may use. */
+  long spare() {
+    if (spare == null) {
+      spare = workshop.pool.take(MARGIN + (long) (ENTRIES + Cycles.LONGEST) * Integer.BYTES);
+    }
+    return spare.memory().address() + MARGIN;
   }
 
   void clear() {
     headers.clear();
     numbers.clear();
-    pinned.clear();
+    stretches.clear();
+    cycles.clear();
+    if (spare != null) {
+      spare.release();
+      spare = null;
+    }
     bytes = 0;
   }
 }

@@ -1,9 +1,6 @@
 package org.ampi4j.core;
 
-import static org.ampi4j.core.Entries.A_SHIFT;
-import static org.ampi4j.core.Entries.B_SHIFT;
 import static org.ampi4j.core.Entries.DIFFERENCE;
-import static org.ampi4j.core.Entries.FURTHEST;
 import static org.ampi4j.core.Entries.KIND;
 import static org.ampi4j.core.Entries.KIND_BITS;
 import static org.ampi4j.core.Entries.SCALED;
@@ -33,7 +30,7 @@ final class QuickSweep {
   }
 
   /**
-   * Goes some way back towards an entry of the same page and chunk.
+   * Goes some way back towards an entry of the same chunk whose header is at hand.
    *
    * @return false if it stopped at an entry that it cannot reverse
    */
@@ -43,7 +40,7 @@ final class QuickSweep {
     return at.id == goal;
   }
 
-  /** Before the sweep leaves a page, and before a record. */
+  /** Before the sweep leaves a stretch, and before a record. */
   void settle() {
     if (at.pinned != null) {
       adjoints.unpin(at.pinned);
@@ -64,6 +61,7 @@ final class QuickSweep {
     FormulaCode code = workshop.formulas.code();
     if (code != null) {
       code.reverse(at, end, planes, adjoints.ring);
+      adjoints.touch(at.id - code.reach);
     }
     if (at.id - end <= Formula.LONGEST) {
       return end;
@@ -85,6 +83,7 @@ final class QuickSweep {
     long numbers = at.numbers;
     int place = ResultAdjoints.PLACE;
     int next = 0;
+    int reach = 0;
     int own = at.id;
     int header = Addresses.getInt(entries, own);
     int following = Addresses.getInt(entries, own - 1);
@@ -94,8 +93,8 @@ final class QuickSweep {
       int kind = header & KIND;
       double before = bars[own - 1 & place];
       if (kind <= SCALED) {
-        int a = header >>> A_SHIFT & FURTHEST;
-        int b = header >>> B_SHIFT;
+        int a = Entries.toFirst(header);
+        int b = Entries.toSecond(header);
         double toA = bar;
         double toB = bar;
         if (kind == SCALED) {
@@ -114,11 +113,13 @@ final class QuickSweep {
           before += toA;
         } else {
           bars[ResultAdjoints.argument(own, a)] += toA;
+          reach |= a < Pins.FIRST ? a : 0;
         }
         if (b == 1) {
           before += toB;
         } else {
           bars[ResultAdjoints.argument(own, b)] += toB;
+          reach |= b < Pins.FIRST ? b : 0;
         }
       } else {
         long plane = kind > STORE ? 0 : origins[header >>> Short.SIZE];
@@ -139,6 +140,7 @@ final class QuickSweep {
       following = third;
     }
     bars[own & place] = bar;
+    adjoints.touch(own - reach);
     at.id = own;
     at.numbers = numbers + (long) next * Double.BYTES;
   }

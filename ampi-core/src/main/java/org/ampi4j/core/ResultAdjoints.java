@@ -16,7 +16,10 @@ final class ResultAdjoints {
   /** Turns a result's number into its place in the ring. */
   static final int PLACE = 2 * CHUNK - 1;
 
-  /** Then, with one lane, come the sums for a page's {@link Pins}. */
+  /** The first of the places that a {@link RoundCode} has to itself. */
+  static final int FRAME = PLACE + 1 + Pins.COUNT;
+
+  /** Then, with one lane, come the sums for a stretch's {@link Pins}, and the {@link #FRAME}. */
   final double[] ring;
 
   private final Workshop workshop;
@@ -26,10 +29,13 @@ final class ResultAdjoints {
   /** The earlier of the two chunks in the ring. */
   private int lowest;
 
+  /** The results in the ring before this one have no adjoint. */
+  private int earliest = Integer.MAX_VALUE;
+
   ResultAdjoints(Workshop workshop, int results, int lanes) {
     this.workshop = workshop;
     this.lanes = lanes;
-    ring = workshop.zeros(2 * CHUNK * lanes + Pins.COUNT);
+    ring = workshop.zeros(2 * CHUNK * lanes + Pins.COUNT + Round.REACH);
     lowest = (results >>> BITS) - 1;
     chunks = new double[Math.max(lowest, 0)][];
   }
@@ -55,7 +61,28 @@ final class ResultAdjoints {
     double[] held = holding(result);
     int place = place(result) + lane;
     held[place] += term;
+    if (held == ring) {
+      touch(result);
+    }
     return held[place];
+  }
+
+  /** Who adds to the ring directly says how far back that may have been. */
+  void touch(int result) {
+    earliest = Math.min(earliest, result);
+  }
+
+  /** With one lane, the last result up to {@code top} that has an adjoint; at least the floor. */
+  int lastUsed(int top, int floor) {
+    for (int result = top; result > floor; result--) {
+      int chunk = result >>> BITS;
+      if (chunk >= lowest ? result < earliest : chunks[chunk] == null) {
+        result = chunk << BITS;
+      } else if (holding(result)[place(result)] != 0) {
+        return result;
+      }
+    }
+    return floor;
   }
 
   /** An adjoint, which becomes zero. */
@@ -86,15 +113,15 @@ final class ResultAdjoints {
 
   /** Moves the ring on to the chunk of a result. All later adjoints have been taken. */
   void reach(int result) {
-    if (result >>> BITS != lowest || --lowest < 0) {
-      return;
-    }
-    double[] held = chunks[lowest];
-    if (held != null) {
-      System.arraycopy(held, 0, ring, place(lowest << BITS), held.length);
-      Arrays.fill(held, 0);
-      workshop.giveBack(held);
-      chunks[lowest] = null;
+    while (result >>> BITS <= lowest && --lowest >= 0) {
+      double[] held = chunks[lowest];
+      if (held != null) {
+        System.arraycopy(held, 0, ring, place(lowest << BITS), held.length);
+        touch(lowest << BITS);
+        Arrays.fill(held, 0);
+        workshop.giveBack(held);
+        chunks[lowest] = null;
+      }
     }
   }
 

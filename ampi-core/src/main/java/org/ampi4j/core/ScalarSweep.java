@@ -1,13 +1,10 @@
 package org.ampi4j.core;
 
 import static java.lang.foreign.ValueLayout.JAVA_DOUBLE;
-import static org.ampi4j.core.Entries.A_SHIFT;
-import static org.ampi4j.core.Entries.B_SHIFT;
 import static org.ampi4j.core.Entries.CURVED;
 import static org.ampi4j.core.Entries.DIFFERENCE;
 import static org.ampi4j.core.Entries.FAR;
 import static org.ampi4j.core.Entries.FAR_CELL;
-import static org.ampi4j.core.Entries.FURTHEST;
 import static org.ampi4j.core.Entries.KIND;
 import static org.ampi4j.core.Entries.KIND_BITS;
 import static org.ampi4j.core.Entries.LOAD;
@@ -29,6 +26,7 @@ public final class ScalarSweep {
   private final TapeCursor at;
   private final ResultAdjoints adjoints;
   private final @Nullable QuickSweep quick;
+  private final @Nullable CycleSweep cycles;
 
   /** A sweep from the end of {@code tape}, whose entries refer to {@code contents} by index. */
   ScalarSweep(ScalarTape tape, List<Contents> contents, int lanes) {
@@ -40,6 +38,7 @@ public final class ScalarSweep {
     adjoints = new ResultAdjoints(tape.workshop, at.id, lanes);
     boolean plain = lanes == 1 && check == null && tape.entries() >= Formulas.FEWEST;
     quick = plain ? new QuickSweep(tape.workshop, at, adjoints) : null;
+    cycles = plain && tape.workshop.hasMachineCode() ? new CycleSweep(tape, at, adjoints) : null;
   }
 
   public int lanes() {
@@ -71,12 +70,18 @@ public final class ScalarSweep {
     }
     while (at.id > stop) {
       at.turn();
-      int end = Math.max(Math.max(stop, at.earlier), (at.id & -CHUNK) - 1);
-      if (quick == null || !quick.towards(end)) {
-        reverseAny();
+      if (at.id > at.earlier) {
+        int end = Math.max(Math.max(stop, at.earlier), (at.id & -CHUNK) - 1);
+        if (quick == null || !quick.towards(end)) {
+          reverseAny();
+        }
+      } else if (cycles != null) {
+        cycles.towards(stop);
+      } else {
+        at.unfold(Pages.ENTRIES);
       }
       adjoints.reach(at.id);
-      if (quick != null && (at.id == at.earlier || at.id == stop)) {
+      if (quick != null && (at.id == at.start || at.id == stop)) {
         quick.settle();
       }
     }
@@ -158,8 +163,8 @@ public final class ScalarSweep {
     double bSlope = kind == WEIGHTED ? at.number() : kind == DIFFERENCE ? -1 : 1;
     double aSlope = kind >= WEIGHTED ? at.number() : 1;
     double both = far ? at.number() : 0;
-    int a = far ? Entries.first(both) : at.argument(header >>> A_SHIFT & FURTHEST);
-    int b = far ? Entries.second(both) : at.argument(header >>> B_SHIFT);
+    int a = far ? Entries.first(both) : at.argument(Entries.toFirst(header));
+    int b = far ? Entries.second(both) : at.argument(Entries.toSecond(header));
     for (int lane = 0; lane < lanes; lane++) {
       double bar = take(at.id, lane);
       add(a, lane, Slopes.toFirst(bar, a, aSlope, b, bSlope));

@@ -21,7 +21,7 @@ final class Streaming {
 
   private Streaming() {}
 
-  /** Copies all of {@code from} to native memory of its size. */
+  /** Copies all of {@code from} to the start of native memory. */
   static void copy(MemorySegment from, MemorySegment to) {
     var _ = COPY.run(from, MemorySegment.NULL, to.address(), to.address() + from.byteSize(), 0);
   }

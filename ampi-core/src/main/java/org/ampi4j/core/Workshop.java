@@ -16,6 +16,7 @@ public final class Workshop {
   final Pool pool;
   final TapeLimit limit;
   final Formulas formulas = new Formulas();
+  final Rounds rounds = new Rounds();
   private final boolean machineCode;
 
   private final Map<Integer, ArrayDeque<double[]>> zeros = new HashMap<>();

@@ -51,7 +51,7 @@ public final class Addresses {
     MEMORY.set(JAVA_LONG_UNALIGNED, (start + (long) index * Long.BYTES) & MASK, value);
   }
 
-  static void setInt(long start, int index, int value) {
+  public static void setInt(long start, int index, int value) {
     MEMORY.set(JAVA_INT_UNALIGNED, (start + (long) index * Integer.BYTES) & MASK, value);
   }
 

@@ -34,6 +34,7 @@ public final class Assembler {
   public static final int UNEQUAL = 0x5;
   private static final int UNORDERED = 0xA;
   public static final int LESS = 0xC;
+  public static final int AT_LEAST = 0xD;
   public static final int GREATER = 0xF;
 
   // Operations on integers.
@@ -197,6 +198,11 @@ public final class Assembler {
       scalar(0x81, operation, operand);
       putInt(number);
     }
+  }
+
+  public void multiply(int to, int register, int number) {
+    scalar(0x69, to, Operand.register(register));
+    putInt(number);
   }
 
   /** Compares the lower 32 bits. */

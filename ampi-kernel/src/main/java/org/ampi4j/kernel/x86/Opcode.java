@@ -30,6 +30,9 @@ public enum Opcode {
   BLEND(3, 0x4B),
   /** The first input times the second, plus the third. The result replaces the first. */
   FMA(2, 0xA8, true, -1),
+  /** On lanes of 32 bits. */
+  ADD_INTS(1, 0xFE),
+  SUBTRACT_INTS(1, 0xFA),
   SHIFT_RIGHT(2, 0x45, true, -1),
   SHIFT_LEFT(2, 0x47, true, -1),
   /** Lanes 2 and 3 of the first input, and lanes 0 and 1 of the second. */

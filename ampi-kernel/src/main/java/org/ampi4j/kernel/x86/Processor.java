@@ -8,6 +8,7 @@ public final class Processor {
   /** FMA, the system's support for wide registers, and AVX. A virtual machine may lack just FMA. */
   private static final int FEATURES = 1 << 12 | 1 << 27 | 1 << 28;
 
+  private static final int AVX2 = 1 << 5;
   private static final int AVX512DQ = 1 << 17;
 
   private static final boolean SUITABLE =
@@ -18,9 +19,13 @@ public final class Processor {
 
   private Processor() {}
 
-  /** Shifts of vectors need AVX2 besides. */
   public static boolean isSuitable() {
     return SUITABLE;
+  }
+
+  /** Whether it has AVX2 besides, which vectors of integers need. Asking takes long. */
+  public static boolean hasIntegerVectors() {
+    return SUITABLE && (features(7, Assembler.RBX) & AVX2) != 0;
   }
 
   /** For a JVM that has 512-bit vectors: whether they have the logic on doubles and short masks. */
