@@ -1,6 +1,7 @@
 package org.ampi4j;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
 import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
@@ -25,6 +26,16 @@ class CycleTest {
       body.run();
     } finally {
       System.clearProperty("ampi.kernels");
+    }
+  }
+
+  /** AssertJ would take quadratic time to report a difference between long arrays. */
+  static void assertSameNumbers(double[] actual, double[] expected) {
+    assertThat(actual).hasSameSizeAs(expected);
+    for (int i = 0; i < actual.length; i++) {
+      if (actual[i] != expected[i]) {
+        fail("cell %d is %s, and not %s", i, actual[i], expected[i]);
+      }
     }
   }
 
@@ -174,7 +185,7 @@ class CycleTest {
                 world -> {
                   Derivatives.gradient(world, f, x, first);
                   double[] second = Derivatives.gradient(world, f, x).toArray();
-                  assertThat(second).containsExactly(first, within(0.0));
+                  assertSameNumbers(second, first);
                   assertThat(Inside.hasCompiledRounds(world.state.workshop))
                       .isEqualTo(tier.equals("auto") && Inside.canCompile());
                 }));
@@ -184,7 +195,7 @@ class CycleTest {
   private static void assertAgreesWithTangent(Objective f, double[] x) {
     double[] direction = new Random(x.length).doubles(x.length, -1, 1).toArray();
     double[] gradient = gradient("auto", f, x);
-    assertThat(gradient).containsExactly(gradient("jit", f, x), within(0.0));
+    assertSameNumbers(gradient, gradient("jit", f, x));
     double[] terms = new double[x.length];
     Arrays.setAll(terms, i -> gradient[i] * direction[i]);
     double scale = Arrays.stream(terms).map(Math::abs).sum();
@@ -224,8 +235,7 @@ class CycleTest {
           return sum;
         };
     double[] x = new Random(1).doubles((long) arrays * length).toArray();
-    assertThat(gradient("auto", f, x))
-        .containsExactly(Arrays.stream(x).map(Math::cos).toArray(), within(0.0));
+    assertSameNumbers(gradient("auto", f, x), Arrays.stream(x).map(Math::cos).toArray());
   }
 
   /** Taking one leaves no trace in the cycle, and may be near its end or far beyond. */
@@ -247,7 +257,7 @@ class CycleTest {
     double[] expected = new double[CELLS];
     expected[5] = Math.cos(x[5]);
     expected[CELLS - back] = 3 * Math.cos(x[CELLS - back]);
-    assertThat(gradient("auto", f, x)).containsExactly(expected, within(0.0));
+    assertSameNumbers(gradient("auto", f, x), expected);
   }
 
   @Test

@@ -209,8 +209,7 @@ class RepeatedFormulaTest {
     Ampi.run(
         1,
         world -> { // One sweep, since more would teach it that the results are shared.
-          assertThat(Derivatives.gradient(world, f, x).toArray())
-              .containsExactly(expected, within(0.0));
+          CycleTest.assertSameNumbers(Derivatives.gradient(world, f, x).toArray(), expected);
           assertThat(isCompiled(world, inOrder)).isEqualTo(Inside.canCompile());
         });
   }
