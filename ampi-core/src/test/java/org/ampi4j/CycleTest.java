@@ -260,6 +260,53 @@ class CycleTest {
     assertSameNumbers(gradient("auto", f, x), expected);
   }
 
+  /** The second loop, with its cells out of order, takes the results of the first. */
+  @Test
+  void compiledFormulasMayTakeTheResultsOfACycle() {
+    int trips = 500;
+    int[] cells = RepeatedFormulaTest.cells(trips, false);
+    double[] x = new Random(1).doubles(CELLS).toArray();
+    Objective f =
+        (_, in) -> {
+          RealArray y = in.copy();
+          RealArray z = in.copy();
+          Real[] sines = new Real[trips];
+          for (int row = 0; row < CELLS; row += trips) {
+            for (int i = 0; i < trips; i++) {
+              sines[i] = in.get(row + i).sin();
+              y.set(row + i, sines[i]);
+            }
+            for (int i = 0; i < trips; i++) {
+              z.set(row + cells[i], sines[i].multiply(2).negate());
+            }
+          }
+          return IntStream.range(0, CELLS).mapToObj(z::get).reduce(Real.ZERO, Real::add);
+        };
+    assertSameNumbers(
+        gradient("auto", f, x), Arrays.stream(x).map(a -> -2 * Math.cos(a)).toArray());
+  }
+
+  /** The two share a pin, and one takes over from the other at each place of a page in turn. */
+  @Test
+  void equalHeadersMayStandForOtherParameters() {
+    int spell = 1025;
+    int spells = 520;
+    Objective f =
+        (_, x) -> {
+          RealArray y = x.slice(1, 2).copy();
+          Real[] all = IntStream.range(0, x.length()).mapToObj(x::get).toArray(Real[]::new);
+          for (int trip = 0; trip < spell * spells; trip++) {
+            y.set(0, y.get(0).add(all[trip / spell % 2 * 64].multiply(2)));
+          }
+          return y.get(0);
+        };
+    double[] expected = new double[65];
+    expected[0] = spell * spells;
+    expected[1] = 1;
+    expected[64] = spell * spells;
+    assertSameNumbers(gradient("auto", f, new double[65]), expected);
+  }
+
   @Test
   void aRegularLoopKeepsLittleButItsSlopes() {
     Objective f =

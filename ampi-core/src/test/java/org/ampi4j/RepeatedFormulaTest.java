@@ -27,7 +27,7 @@ class RepeatedFormulaTest {
   }
 
   /** Each number below {@code count} once. */
-  private static int[] cells(int count, boolean inOrder) {
+  static int[] cells(int count, boolean inOrder) {
     List<Integer> cells = new ArrayList<>(IntStream.range(0, count).boxed().toList());
     if (!inOrder) {
       Collections.shuffle(cells, new Random(1));
