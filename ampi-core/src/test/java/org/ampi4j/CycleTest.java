@@ -265,13 +265,13 @@ class CycleTest {
   void compiledFormulasMayTakeTheResultsOfACycle() {
     int trips = 500;
     int[] cells = RepeatedFormulaTest.cells(trips, false);
-    double[] x = new Random(1).doubles(CELLS).toArray();
+    double[] x = new Random(1).doubles(10L * CELLS).toArray();
     Objective f =
         (_, in) -> {
           RealArray y = in.copy();
           RealArray z = in.copy();
           Real[] sines = new Real[trips];
-          for (int row = 0; row < CELLS; row += trips) {
+          for (int row = 0; row < x.length; row += trips) {
             for (int i = 0; i < trips; i++) {
               sines[i] = in.get(row + i).sin();
               y.set(row + i, sines[i]);
@@ -280,7 +280,7 @@ class CycleTest {
               z.set(row + cells[i], sines[i].multiply(2).negate());
             }
           }
-          return IntStream.range(0, CELLS).mapToObj(z::get).reduce(Real.ZERO, Real::add);
+          return IntStream.range(0, x.length).mapToObj(z::get).reduce(Real.ZERO, Real::add);
         };
     assertSameNumbers(
         gradient("auto", f, x), Arrays.stream(x).map(a -> -2 * Math.cos(a)).toArray());
