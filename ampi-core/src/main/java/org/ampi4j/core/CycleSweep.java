@@ -73,9 +73,7 @@ final class CycleSweep {
     rounds = (at.id - used - margin) / at.period;
     boolean worthwhile = rounds * at.period >= FEWEST;
     if (worthwhile) {
-      at.numbers = compiled.reverse(rounds, at.numbers, ring);
-      at.id -= rounds * at.period;
-      at.earlier = at.id;
+      compiled.reverse(at, rounds, ring);
       adjoints.reach(at.id);
     }
     for (int result : carried) {

@@ -90,15 +90,20 @@ final class Pages {
     long headerBytes =
         (long) cycles.pack(page, earlier, count, joined, room.address(), pinned) * Integer.BYTES;
     stretches.endNumbers(numbersEnd);
-    MemorySegment from = MemorySegment.ofArray(page).asSlice(0, inLines(headerBytes));
-    if (bytes > CACHED && headerBytes >= STREAMED && workshop.hasMachineCode()) {
+    if (headerBytes > 0) {
+      keep(MemorySegment.ofArray(page).asSlice(0, inLines(headerBytes)), room);
+      bytes += headerBytes;
+    }
+    return next;
+  }
+
+  private void keep(MemorySegment from, MemorySegment room) {
+    if (bytes > CACHED && from.byteSize() >= STREAMED && workshop.hasMachineCode()) {
       Streaming.copy(from, room);
     } else {
       room.copyFrom(from);
     }
     headers.advance(from.byteSize());
-    bytes += headerBytes;
-    return next;
   }
 
   private static long inLines(long bytes) {

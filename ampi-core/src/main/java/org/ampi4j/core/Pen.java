@@ -23,13 +23,13 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The methods for operations and cells are short, so that the JIT inlines all of a formula and
  * works out most of its headers beforehand. A call that is ever made within it has the JIT spill
- * its numbers and repeat its checks. So a store turns the page when that is half full, a product
- * later, a load later still, and any other entry only when it must.
+ * its numbers and repeat its checks. So a store turns the page when that is three quarters full, a
+ * product later, a load later still, and any other entry only when it must.
  */
 public abstract class Pen {
-  private static final int TURN_AT_STORE = Pages.ENTRIES / 2;
-  private static final int TURN_AT_PRODUCT = Pages.ENTRIES * 3 / 4;
-  private static final int TURN_AT_LOAD = Pages.ENTRIES * 7 / 8;
+  private static final int TURN_AT_STORE = Pages.ENTRIES * 6 / 8;
+  private static final int TURN_AT_PRODUCT = Pages.ENTRIES * 7 / 8;
+  private static final int TURN_AT_LOAD = Pages.ENTRIES * 15 / 16;
   private static final int[] NO_PAGE = {};
 
   @Nullable ScalarTape tape;

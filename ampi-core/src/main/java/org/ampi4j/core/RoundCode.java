@@ -10,6 +10,7 @@ import static org.ampi4j.kernel.x86.Assembler.RAX;
 import static org.ampi4j.kernel.x86.Assembler.RCX;
 import static org.ampi4j.kernel.x86.Assembler.RDX;
 import static org.ampi4j.kernel.x86.Assembler.SUBTRACT;
+import static org.ampi4j.tape.wire.Pool.CACHE_LINE;
 
 import java.lang.foreign.MemorySegment;
 import java.util.BitSet;
@@ -33,6 +34,9 @@ final class RoundCode implements FormulaAdjoint.Places {
 
   private static final int FLOOR = Assembler.R8;
 
+  /** So many lines of the headers before the cycle are fetched for the sweep. */
+  private static final int LINES_AHEAD = 8;
+
   /** The results that are loads or stores. */
   final int[] accesses;
 
@@ -52,6 +56,9 @@ final class RoundCode implements FormulaAdjoint.Places {
     Assembler code = new Assembler();
     Label top = new Label();
     code.move(NUMBERS, Operand.register(RCX));
+    for (int line = 1; line <= LINES_AHEAD; line++) {
+      code.prefetch(Operand.memory(INDEX, -line * CACHE_LINE));
+    }
     code.apply(AND, INDEX, 0);
     code.vector(Opcode.XOR, FormulaAdjoint.ZERO, 0, Operand.register(0));
     code.bind(top);
@@ -89,10 +96,13 @@ final class RoundCode implements FormulaAdjoint.Places {
     return Operand.indexed(RDX, RAX, 0);
   }
 
-  /** Reverses so many rounds, at least one, and gives the address of their first number. */
-  long reverse(int rounds, long numbersEnd, double[] ring) {
+  /** Reverses so many rounds, at least one. */
+  void reverse(TapeCursor at, int rounds, double[] ring) {
     long floor = -(long) rounds * Double.BYTES;
-    return executable.run(
-        MemorySegment.ofArray(cells), MemorySegment.ofArray(ring), numbersEnd, floor, 0);
+    at.numbers =
+        executable.run(
+            MemorySegment.ofArray(cells), MemorySegment.ofArray(ring), at.numbers, floor, at.kept);
+    at.id -= rounds * round.size();
+    at.earlier = at.id;
   }
 }

@@ -27,11 +27,11 @@ final class TapeCursor {
   /** The results at the stretch's {@link Pins}. */
   int @Nullable [] pinned;
 
+  /** The address of the headers that the stretch keeps. */
+  long kept;
+
   private final Pages pages;
   private int stretch;
-
-  /** The address of the headers that the stretch keeps. */
-  private long kept;
 
   TapeCursor(ScalarTape tape) {
     tape.flush();
