@@ -15,9 +15,6 @@ final class Round {
   /** No argument of a round that is compiled is so far back from its last result. */
   static final int REACH = 2 * Cycles.LONGEST;
 
-  /** Each of the {@link #carried} results costs every round a load and a store. */
-  private static final int MOST_CARRIED = 32;
-
   /** A load or store has the step between its cells in place of a cell. */
   private final int[] headers;
 
@@ -59,7 +56,8 @@ final class Round {
 
   /**
    * The results up to a round's last that later rounds take, or null if they are too many or too
-   * far. From {@link #size} on, they are those of earlier rounds.
+   * far: each costs every round a load and a store. From {@link #size} on, they are those of
+   * earlier rounds.
    */
   @Nullable BitSet carried() {
     BitSet carried = new BitSet();
@@ -71,9 +69,7 @@ final class Round {
         carry(carried, result, Entries.toSecond(headers[result]));
       }
     }
-    return carried.length() + size() > REACH || carried.cardinality() > MOST_CARRIED
-        ? null
-        : carried;
+    return carried.length() + size() > REACH || 2 * carried.cardinality() > size() ? null : carried;
   }
 
   private void carry(BitSet carried, int result, int distance) {
