@@ -16,7 +16,7 @@ final class Cycles {
   static final int LONGEST = 256;
 
   /** A cycle with fewer entries costs more than it saves. */
-  static final int FEWEST = 512;
+  private static final int FEWEST = 512;
 
   /** At the end of a page, so many promise more. */
   private static final int PROMISING = 128;

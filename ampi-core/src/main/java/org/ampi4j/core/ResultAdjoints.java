@@ -61,7 +61,7 @@ final class ResultAdjoints {
     double[] held = holding(result);
     int place = place(result) + lane;
     held[place] += term;
-    if (held == ring) {
+    if (result >>> BITS >= lowest) {
       touch(result);
     }
     return held[place];
