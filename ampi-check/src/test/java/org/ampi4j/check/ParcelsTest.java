@@ -33,7 +33,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Derivatives of up to 251 numbers travel with their label, and longer ones after it. */
 @OnBothTransports
 class ParcelsTest {
-  private static final int[] LENGTHS = {252, 1, 3000, 251, 2, 252, 250, 700, 1};
+  private static final int[] LENGTHS = {
+    252, 1, 3000, 251, 2, 252, 250, 700, 1, 255, 256, 257, 258, 259
+  };
   private static final int CELLS = IntStream.of(LENGTHS).sum();
 
   private static double[] numbers(int seed) {

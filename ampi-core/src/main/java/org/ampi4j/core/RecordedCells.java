@@ -21,7 +21,7 @@ public record RecordedCells(Recording recording, Contents contents, Strip cells,
   public void add(MemorySegment adjoints) {
     Planes planes = recording.adjoints(contents);
     for (int lane = 0; lane < planes.lanes(); lane++) {
-      cells.add(plane(adjoints, 0, numbers, lane), planes.write(lane));
+      cells.add(plane(adjoints, 0, numbers, lane), planes.write(lane), recording.workshop);
     }
   }
 

@@ -24,7 +24,7 @@ public final class Recording implements Recorder {
   private static final int RECENT = 16;
   private static final List<RecordKind> KINDS = List.of(RecordKind.values());
 
-  private final Workshop workshop;
+  final Workshop workshop;
   private final ScalarTape scalars;
 
   /** The mark of each is its kind, and then the number of the scalar entry before it. */

@@ -74,10 +74,13 @@ public record Strip(Layout layout, int first, int count, int part, int parts, in
     }
   }
 
-  public void add(MemorySegment list, MemorySegment plane) {
+  void add(MemorySegment list, MemorySegment plane, Workshop workshop) {
     forEachRun(
         (cell, stride, length, position) -> {
-          if (stride == 1 && parts == 1) {
+          boolean contiguous = stride == 1 && parts == 1;
+          if (contiguous && length >= VectorSums.FEWEST && workshop.hasMachineCode()) {
+            VectorSums.add(list, position, plane, cell, length);
+          } else if (contiguous) {
             Sums.add(plane, cell, list, position, plane, length);
           } else {
             for (int i = 0; i < length; i++) {
