@@ -1,8 +1,9 @@
 package org.ampi4j;
 
+import static org.ampi4j.SweepChecks.assertMatchesTangent;
+import static org.ampi4j.SweepChecks.assertSameNumbers;
+import static org.ampi4j.SweepChecks.inTier;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.fail;
-import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -19,25 +20,6 @@ import org.junit.jupiter.params.provider.ValueSource;
 class CycleTest {
   private static final int CELLS = 30_000;
   private static final int ENTRIES = 60_000;
-
-  private static void run(String tier, Runnable body) {
-    System.setProperty("ampi.kernels", tier);
-    try {
-      body.run();
-    } finally {
-      System.clearProperty("ampi.kernels");
-    }
-  }
-
-  /** AssertJ would take quadratic time to report a difference between long arrays. */
-  static void assertSameNumbers(double[] actual, double[] expected) {
-    assertThat(actual).hasSameSizeAs(expected);
-    for (int i = 0; i < actual.length; i++) {
-      if (actual[i] != expected[i]) {
-        fail("cell %d is %s, and not %s", i, actual[i], expected[i]);
-      }
-    }
-  }
 
   /** Progressions of any period and length, some of which differ from the last in one header. */
   private static int[] progressions(Random random) {
@@ -60,7 +42,7 @@ class CycleTest {
   void anyHeadersComeBackFromPagesOfAnySize(String tier) {
     Random random = new Random(1);
     int[] headers = progressions(random);
-    run(
+    inTier(
         tier,
         () ->
             Ampi.run(
@@ -177,7 +159,7 @@ class CycleTest {
 
   private static double[] gradient(String tier, Objective f, double[] x) {
     double[] first = new double[x.length];
-    run(
+    inTier(
         tier,
         () ->
             Ampi.run(
@@ -196,15 +178,7 @@ class CycleTest {
     double[] direction = new Random(x.length).doubles(x.length, -1, 1).toArray();
     double[] gradient = gradient("auto", f, x);
     assertSameNumbers(gradient, gradient("jit", f, x));
-    double[] terms = new double[x.length];
-    Arrays.setAll(terms, i -> gradient[i] * direction[i]);
-    double scale = Arrays.stream(terms).map(Math::abs).sum();
-    assertThat(scale).isFinite().isPositive();
-    Ampi.run(
-        1,
-        world ->
-            assertThat(Derivatives.tangent(world, f, x, direction).derivative())
-                .isCloseTo(Arrays.stream(terms).sum(), within(1e-12 * scale)));
+    assertMatchesTangent(gradient, f, x, direction, 1e-12);
   }
 
   static IntStream seeds() {

@@ -1,7 +1,9 @@
 package org.ampi4j;
 
+import static org.ampi4j.SweepChecks.assertMatchesTangent;
+import static org.ampi4j.SweepChecks.assertSameNumbers;
+import static org.ampi4j.SweepChecks.inTier;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.within;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -91,20 +93,18 @@ class RepeatedFormulaTest {
 
   private static double[] gradient(String tier, boolean inOrder, Objective f, double[] x) {
     double[] gradient = new double[x.length];
-    System.setProperty("ampi.kernels", tier);
-    try {
-      Ampi.run(
-          1,
-          world -> {
-            for (int k = 0; k < (tier.equals("auto") ? SWEEPS : 1); k++) {
-              Derivatives.gradient(world, f, x, gradient);
-            }
-            assertThat(isCompiled(world, inOrder))
-                .isEqualTo(tier.equals("auto") && Inside.canCompile());
-          });
-    } finally {
-      System.clearProperty("ampi.kernels");
-    }
+    inTier(
+        tier,
+        () ->
+            Ampi.run(
+                1,
+                world -> {
+                  for (int k = 0; k < (tier.equals("auto") ? SWEEPS : 1); k++) {
+                    Derivatives.gradient(world, f, x, gradient);
+                  }
+                  assertThat(isCompiled(world, inOrder))
+                      .isEqualTo(tier.equals("auto") && Inside.canCompile());
+                }));
     return gradient;
   }
 
@@ -166,15 +166,7 @@ class RepeatedFormulaTest {
     double[] direction = random.doubles(CELLS, -1, 1).toArray();
     double[] gradient = gradient("auto", false, f, x);
     assertThat(gradient).isEqualTo(gradient("jit", false, f, x));
-    double[] terms = new double[CELLS];
-    Arrays.setAll(terms, i -> gradient[i] * direction[i]);
-    double scale = Arrays.stream(terms).map(Math::abs).sum();
-    assertThat(scale).isFinite().isPositive();
-    Ampi.run(
-        1,
-        world ->
-            assertThat(Derivatives.tangent(world, f, x, direction).derivative())
-                .isCloseTo(Arrays.stream(terms).sum(), within(1e-10 * scale)));
+    assertMatchesTangent(gradient, f, x, direction, 1e-10);
   }
 
   /** They are among the first cells, which a sweep comes to when it has compiled the formula. */
@@ -209,7 +201,7 @@ class RepeatedFormulaTest {
     Ampi.run(
         1,
         world -> { // One sweep, since more would teach it that the results are shared.
-          CycleTest.assertSameNumbers(Derivatives.gradient(world, f, x).toArray(), expected);
+          assertSameNumbers(Derivatives.gradient(world, f, x).toArray(), expected);
           assertThat(isCompiled(world, inOrder)).isEqualTo(Inside.canCompile());
         });
   }

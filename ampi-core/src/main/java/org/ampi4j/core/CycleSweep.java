@@ -1,6 +1,7 @@
 package org.ampi4j.core;
 
 import static org.ampi4j.core.Entries.KIND_BITS;
+import static org.ampi4j.core.Formulas.FEWEST;
 import static org.ampi4j.core.ResultAdjoints.FRAME;
 
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 final class CycleSweep {
   /** Machine code holds up the collector, so it is given no more entries at once. */
   private static final int MOST = 1 << 16;
-
-  /** Fewer entries are not worth a call. */
-  private static final int FEWEST = 128;
 
   private final Rounds known;
   private final CellNumbers numbers;

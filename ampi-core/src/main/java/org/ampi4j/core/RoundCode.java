@@ -22,8 +22,8 @@ import org.ampi4j.kernel.x86.Executable;
 import org.ampi4j.kernel.x86.Opcode;
 
 /**
- * A loop in machine code that reverses equal {@link Round}s. It reads no header and no ring, and
- * gives the numbers of {@link QuickSweep}. Adjoints that leave the registers are in the {@link
+ * A loop in machine code that reverses equal {@link Round}s. It reads no header, and gives the
+ * numbers of {@link QuickSweep}. Adjoints that leave the registers are in the {@link
  * ResultAdjoints#FRAME}, which holds those of the carried results between rounds.
  */
 final class RoundCode implements FormulaAdjoint.Places {
