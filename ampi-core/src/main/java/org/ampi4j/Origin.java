@@ -40,21 +40,34 @@ final class Origin extends Pen {
     return evaluation != null && evaluation.recording != null;
   }
 
+  /** The origin of a function of a number, or null unless that is constant or of this origin. */
+  @Nullable Origin joint(Origin a) {
+    return a == this ? this : a == CONSTANT ? a : null;
+  }
+
+  /** The same for two numbers. */
+  @Nullable Origin joint(Origin a, Origin b) {
+    if (a == this) {
+      return b == this || b == CONSTANT ? this : null;
+    }
+    return a == CONSTANT && (b == this || b == a) ? b : null;
+  }
+
   // These give the word of a result, from the words of its arguments and its slopes by them. They
-  // are for shared origins alone, where a pen without a first entry means that there is no tape.
+  // are for shared origins alone, where a pen without a page means that there is no tape.
 
   /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE}. */
-  long ofLinear(int kind, long a, long b) {
-    return first() != 0 ? binary(kind, (int) a, (int) b) : linearTangent(kind, a, b);
+  long ofLinear(int id, int kind, long a, long b) {
+    return capacity() != 0 ? binary(id, kind, (int) a, (int) b) : linearTangent(kind, a, b);
   }
 
-  long ofScaled(long a, double slope) {
-    return first() != 0 ? scaled((int) a, slope) : scaledTangent(a, slope);
+  long ofScaled(int id, long a, double slope) {
+    return capacity() != 0 ? scaled(id, (int) a, slope) : scaledTangent(a, slope);
   }
 
-  long ofWeighted(long a, double aSlope, long b, double bSlope) {
-    return first() != 0
-        ? weighted((int) a, aSlope, (int) b, bSlope)
+  long ofWeighted(int id, long a, double aSlope, long b, double bSlope) {
+    return capacity() != 0
+        ? weighted(id, (int) a, aSlope, (int) b, bSlope)
         : weightedTangent(a, aSlope, b, bSlope);
   }
 

@@ -24,21 +24,6 @@ final class RankThread extends Thread {
     return currentThread() instanceof RankThread rank ? rank.plain : CONSTANT;
   }
 
-  /** The origin of a function of a number, or null unless that is constant or {@link #plain()}. */
-  static @Nullable Origin joint(Origin a) {
-    Origin plain = plain();
-    return a == plain ? plain : a == CONSTANT ? a : null;
-  }
-
-  /** The same for two numbers. */
-  static @Nullable Origin joint(Origin a, Origin b) {
-    Origin plain = plain();
-    if (a == plain) {
-      return b == plain || b == CONSTANT ? plain : null;
-    }
-    return a == CONSTANT && (b == plain || b == a) ? b : null;
-  }
-
   void computeIn(@Nullable Evaluation evaluation) {
     plain = evaluation != null && evaluation.isPlain() ? evaluation.origin : CONSTANT;
   }

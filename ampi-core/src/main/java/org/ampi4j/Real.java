@@ -27,7 +27,7 @@ public final class Real implements RealFieldElement<Real> {
   public static final Real ZERO = of(0);
   public static final Real ONE = of(1);
 
-  private final double value;
+  final double value;
   final Origin origin;
 
   /** Its derivative, as its origin reads it. */
@@ -87,27 +87,31 @@ public final class Real implements RealFieldElement<Real> {
 
   /** A function of this number with the value y and the slope 1, which needs no entry. */
   private Real shifted(double y) {
-    Origin joint = RankThread.joint(origin);
+    Origin joint = RankThread.plain().joint(origin);
     return joint == null ? chainInFull(ZERO, y, 1, 0, 0, 0, 0) : new Real(y, joint, word);
   }
 
   /** A function of this number with the value y, the slope d and the second derivative dd. */
   private Real chain(double y, double d, double dd) {
-    Origin joint = RankThread.joint(origin);
+    Origin plain = RankThread.plain();
+    int id = plain.next();
+    Origin joint = plain.joint(origin);
     if (joint == null) {
       return chainInFull(ZERO, y, d, 0, dd, 0, 0);
     }
-    long result = joint.ofScaled(word, d);
+    long result = joint.ofScaled(id, word, d);
     return new Real(y, joint, result);
   }
 
   /** The {@link Entries#SUM} or {@link Entries#DIFFERENCE} of this number and b. */
   private Real linear(int kind, Real b, double y) {
-    Origin joint = RankThread.joint(origin, b.origin);
+    Origin plain = RankThread.plain();
+    int id = plain.next();
+    Origin joint = plain.joint(origin, b.origin);
     if (joint == null) {
       return linearInFull(kind, b, y);
     }
-    long result = joint.ofLinear(kind, word, b.word);
+    long result = joint.ofLinear(id, kind, word, b.word);
     return new Real(y, joint, result);
   }
 
@@ -117,11 +121,17 @@ public final class Real implements RealFieldElement<Real> {
 
   /** A function of this number and b, with its first and second derivatives by the two. */
   private Real chain(Real b, double y, double da, double db, double daa, double dab, double dbb) {
-    Origin joint = RankThread.joint(origin, b.origin);
+    // Were b itself to go the long way, the JIT would have to note which branch it came from.
+    double bValue = b.value;
+    Origin bOrigin = b.origin;
+    long bWord = b.word;
+    Origin plain = RankThread.plain();
+    int id = plain.next();
+    Origin joint = plain.joint(origin, bOrigin);
     if (joint == null) {
-      return chainInFull(b, y, da, db, daa, dab, dbb);
+      return chainInFull(new Real(bValue, bOrigin, bWord), y, da, db, daa, dab, dbb);
     }
-    long result = joint.ofWeighted(word, da, b.word, db);
+    long result = joint.ofWeighted(id, word, da, bWord, db);
     return new Real(y, joint, result);
   }
 
@@ -144,7 +154,8 @@ public final class Real implements RealFieldElement<Real> {
     if (origin.dots != null) {
       return evaluation.checked(Lanes.chain(evaluation, y, this, da, b, db, daa, dab, dbb));
     }
-    return evaluation.checked(new Real(y, origin, origin.ofWeighted(word, da, b.word, db)));
+    long result = origin.ofWeighted(origin.next(), word, da, b.word, db);
+    return evaluation.checked(new Real(y, origin, result));
   }
 
   private Real apply(Rule rule) {
@@ -173,6 +184,12 @@ public final class Real implements RealFieldElement<Real> {
   /** The value, without its derivative: for branches and for printing. A kernel refuses it. */
   @Override
   public double getReal() {
+    // A caller is likely to branch. Unless a method has a loop, the JIT looks only once for tests
+    // and loads that a branch has made it repeat. This loop runs once, and is compiled to nothing.
+    int pass = 2;
+    while (pass < 4) {
+      pass *= 2;
+    }
     return value;
   }
 

@@ -133,16 +133,16 @@ public final class RealArray extends Axes {
   void store(int cell, Real number) {
     Origin plain = RankThread.plain();
     Origin origin = number.origin;
-    if ((origin != plain || plain.first() == 0) && origin != Origin.CONSTANT) {
+    if ((origin != plain || plain.capacity() == 0) && origin != Origin.CONSTANT) {
       storeInFull(cell, number);
       return;
     }
     Contents contents = storage.plainlyOn(plain);
     if (contents != null) {
-      contents.values().set(cell, number.getReal());
+      contents.values().set(cell, number.value);
       plain.storeNumbered(contents, cell, (int) number.word);
     } else {
-      storeOffTape(cell, number.getReal(), origin, number.word);
+      storeOffTape(cell, number.value, origin, number.word);
     }
   }
 

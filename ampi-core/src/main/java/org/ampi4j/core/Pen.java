@@ -46,41 +46,50 @@ public abstract class Pen {
   int next;
 
   /**
-   * The number of the page's first entry, or 0 if there is no tape. Callers test it themselves: the
-   * JIT would count the wrong guesses at a shared test for each use, and soon stop guessing.
+   * The entries that a page takes, or 0 if there is no tape. Callers test it themselves: the JIT
+   * would count the wrong guesses at a shared test for each use, and soon stop guessing.
    */
-  public final int first() {
-    return first;
+  public final int capacity() {
+    return headers.length;
+  }
+
+  /**
+   * The number of the next entry, which an operation reads before it tests anything, and passes as
+   * {@code id}. Only then does the JIT see that both ways through a branch have left the same one.
+   */
+  public final int next() {
+    return next;
   }
 
   /** A result that depends on nothing on this tape. */
   public final int fresh() {
     requireHeader();
-    return append(SUM);
+    return append(next, SUM);
   }
 
   /** A result of this kind from two earlier ones; a sum or difference needs no more. */
-  public final int binary(int kind, int a, int b) {
-    int toA = next - a;
-    int toB = next - b;
+  public final int binary(int id, int kind, int a, int b) {
+    int toA = id - a;
+    int toB = id - b;
     return append(
+        id,
         (toA | toB) >= Pins.FIRST ? distant(kind, a, b) : kind | toA << A_SHIFT | toB << B_SHIFT);
   }
 
   /** A result with these slopes by two earlier ones. */
-  public final int weighted(int a, double aSlope, int b, double bSlope) {
+  public final int weighted(int id, int a, double aSlope, int b, double bSlope) {
+    var _ = binary(id, WEIGHTED, a, b);
+    put(aSlope, bSlope);
     if (next - first >= TURN_AT_PRODUCT) {
       turn();
     }
-    int id = binary(WEIGHTED, a, b);
-    put(aSlope, bSlope);
     return id;
   }
 
   /** A result with this slope by an earlier one. */
-  public final int scaled(int a, double slope) {
-    int toA = next - a;
-    int id = append(toA >= Pins.FIRST ? distant(SCALED, a, 0) : SCALED | toA << A_SHIFT);
+  public final int scaled(int id, int a, double slope) {
+    int toA = id - a;
+    var _ = append(id, toA >= Pins.FIRST ? distant(SCALED, a, 0) : SCALED | toA << A_SHIFT);
     put(slope);
     return id;
   }
@@ -119,7 +128,7 @@ public abstract class Pen {
       put(aDots[lane], bDots[lane]);
     }
     put(Entries.pair(a, b));
-    return append(CURVED);
+    return append(next, CURVED);
   }
 
   /** A result that is a cell of contents that are {@link Contents#isPlainlyOn} this pen. */
@@ -127,13 +136,13 @@ public abstract class Pen {
     if (next - first >= TURN_AT_LOAD) {
       turn();
     }
-    return append(from.firstLoad + (cell << KIND_BITS));
+    return append(next, from.firstLoad + (cell << KIND_BITS));
   }
 
   /** Notes that such a cell was overwritten by the number with the result {@code id}. */
   public final void storeNumbered(Contents to, int cell, int id) {
     makeLast(id);
-    var _ = append(to.firstLoad + (cell << KIND_BITS) + STORE - LOAD);
+    var _ = append(next, to.firstLoad + (cell << KIND_BITS) + STORE - LOAD);
     if (next - first >= TURN_AT_STORE) {
       turn();
     }
@@ -155,14 +164,14 @@ public abstract class Pen {
 
   private void makeLast(int id) {
     if (id != next - 1) {
-      var _ = binary(SUM, id, 0);
+      var _ = binary(next, SUM, id, 0);
     }
   }
 
   private int farCell(int kind, Contents contents, int cell) {
     requireHeader();
     put(Entries.pair(contents.index(), cell));
-    return append(FAR_CELL | kind << KIND_BITS);
+    return append(next, FAR_CELL | kind << KIND_BITS);
   }
 
   private void put(double number) {
@@ -188,13 +197,14 @@ public abstract class Pen {
   /**
    * The JIT makes one check of the array's bounds for many entries, but a test of ours for each.
    */
-  private int append(int header) {
+  private int append(int id, int header) {
     try {
-      headers[next - first] = header;
+      headers[id - first] = header;
     } catch (ArrayIndexOutOfBoundsException _) {
       turnFor(header);
     }
-    return next++;
+    next = id + 1;
+    return id;
   }
 
   private void turnFor(int header) {
