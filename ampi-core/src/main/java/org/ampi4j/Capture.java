@@ -73,7 +73,7 @@ final class Capture {
   void commit(Evaluation evaluation, Pool pool) {
     Numbers last = take();
     int lanes = evaluation.tangents;
-    if (evaluation.activate(outer).values().block().equals(found.values)) {
+    if (evaluation.activate(outer).values().isIn(found.values)) {
       outer.values().replace(last.values);
       if (lanes > 0) {
         outer.tangents().replace(tangentsOrZeros(last, lanes, pool));

@@ -146,7 +146,7 @@ final class Enclosure implements AutoCloseable {
       return;
     }
     boolean wasLinked = capture.wasActive || capture.changing;
-    capture.changing |= !last.values().block().equals(capture.found.values());
+    capture.changing |= !last.values().isIn(capture.found.values());
     if (capture.changing) {
       capture.set(Capture.Numbers.of(last, isLinked() && evaluation.tangents > 0));
     }

@@ -184,12 +184,7 @@ public final class Real implements RealFieldElement<Real> {
   /** The value, without its derivative: for branches and for printing. A kernel refuses it. */
   @Override
   public double getReal() {
-    // A caller is likely to branch. Unless a method has a loop, the JIT looks only once for tests
-    // and loads that a branch has made it repeat. This loop runs once, and is compiled to nothing.
-    int pass = 2;
-    while (pass < 4) {
-      pass *= 2;
-    }
+    Jit.expectBranch();
     return value;
   }
 

@@ -18,6 +18,10 @@ public sealed class Planes permits Contents {
   private final int lanes;
   private Block block;
   private long address;
+
+  /** Whether the block may have another holder. Every hold on it starts in this class. */
+  private boolean lent;
+
   private int pins;
   private boolean released;
 
@@ -35,6 +39,7 @@ public sealed class Planes permits Contents {
     this.pool = pool;
     this.lanes = lanes;
     this.block = block;
+    lent = true;
     address = block.memory().address();
     planeBytes = (long) cells * Double.BYTES;
   }
@@ -44,14 +49,20 @@ public sealed class Planes permits Contents {
     address = other.memory().address();
   }
 
-  public Block block() {
-    return block;
+  /** Whether the numbers are still in this block. */
+  public boolean isIn(Block held) {
+    return block.equals(held);
+  }
+
+  private Block lend() {
+    lent = true;
+    return block.retain();
   }
 
   /** A hold on the numbers as they are now. The next writer moves on, unless they are pinned. */
   public Block hold() {
     if (pins == 0) {
-      return block.retain();
+      return lend();
     }
     Block copy = pool.take(planeBytes * lanes);
     copy.memory().copyFrom(block.memory());
@@ -78,6 +89,7 @@ public sealed class Planes permits Contents {
     } else {
       block.release();
       moveTo(other);
+      lent = true;
     }
   }
 
@@ -114,6 +126,7 @@ public sealed class Planes permits Contents {
       Block old = moveOut();
       block.memory().copyFrom(old.memory());
     }
+    lent = false;
   }
 
   /** A cell of the first plane, unchecked. */
@@ -123,7 +136,9 @@ public sealed class Planes permits Contents {
 
   /** Changes a cell of the first plane, unchecked. */
   public void set(int cell, double value) {
-    thaw();
+    if (lent) {
+      thaw();
+    }
     Addresses.setCell(address, cell, value);
   }
 
@@ -140,7 +155,7 @@ public sealed class Planes permits Contents {
       return copy.memory();
     }
     // Another holder has paid for a shared block, but may let go of it before the tape does.
-    tape.keep(block.isShared() ? 0 : block.memory().byteSize(), block.retain()::release);
+    tape.keep(block.isShared() ? 0 : block.memory().byteSize(), lend()::release);
     return block.memory();
   }
 
