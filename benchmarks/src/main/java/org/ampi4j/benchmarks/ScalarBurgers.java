@@ -9,10 +9,6 @@ import picocli.CommandLine.Command;
 /** {@link Burgers} with every operation on the scalar tape. */
 @Command(name = "burgers-scalar", description = "Burgers in Real operations alone, with no kernel.")
 final class ScalarBurgers extends Burgers {
-  ScalarBurgers() {
-    timing = new Timing(3);
-  }
-
   @Override
   void step(Decomposition grid, RealArray u, RealArray v, RealArray nextU, RealArray nextV) {
     for (int j = 1; j <= grid.count(0); j++) {
