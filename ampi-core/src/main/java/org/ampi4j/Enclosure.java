@@ -2,8 +2,9 @@ package org.ampi4j;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Supplier;
 import org.ampi4j.core.Contents;
@@ -37,7 +38,7 @@ final class Enclosure implements AutoCloseable {
   private final Mode outerMode;
   private final long firstStorage;
   private final List<Cover> covers = new ArrayList<>();
-  private final IdentityHashMap<Real, Real> admitted = new IdentityHashMap<>();
+  private final Map<Real.Key, Real> admitted = new HashMap<>();
   private boolean left;
 
   /** Enters an evaluation whose calls go through {@code exchange}, which has so many tangents. */
@@ -101,7 +102,9 @@ final class Enclosure implements AutoCloseable {
   /** A number of an evaluation outside, as one of this. */
   Real admit(Real number) {
     boolean follows = isLinked() && !evaluation.isPaused() && surroundings.capture(number);
-    return follows ? admitted.computeIfAbsent(number, this::link) : Real.of(number.getReal());
+    return follows
+        ? admitted.computeIfAbsent(number.key(), _ -> link(number))
+        : Real.of(number.getReal());
   }
 
   private Real link(Real number) {

@@ -55,6 +55,13 @@ public final class Real implements RealFieldElement<Real> {
         : new Real(value, new Origin(owner, dots), id);
   }
 
+  /** Tells numbers apart. Their objects cannot, since an operation may work on a copy. */
+  record Key(double value, Origin origin, long word) {}
+
+  Key key() {
+    return new Key(value, origin, word);
+  }
+
   /** Its result on the scalar tape, or 0. */
   int id() {
     return origin.id(word);

@@ -1,8 +1,7 @@
 package org.ampi4j;
 
 import java.util.Collection;
-import java.util.Collections;
-import java.util.IdentityHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -21,7 +20,7 @@ final class Surroundings {
 
   private final @Nullable Enclosure outside;
   private final Map<Storage, Capture> arrays = new LinkedHashMap<>();
-  private final Set<Real> numbers = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Set<Real.Key> numbers = new HashSet<>();
   private boolean sealed;
   private @Nullable String fault;
 
@@ -53,11 +52,11 @@ final class Surroundings {
 
   /** Notes the use of a number, and says whether its derivatives may be followed. */
   boolean capture(Real number) {
-    if (numbers.contains(number)) {
+    if (numbers.contains(number.key())) {
       return true;
     }
     requireUnsealed("a Real");
-    return !sealed && numbers.add(number);
+    return !sealed && numbers.add(number.key());
   }
 
   private void requireUnsealed(String what) {

@@ -62,6 +62,26 @@ class TimeLoopTest {
         });
   }
 
+  /** The sum of x (f (f + 1))², where f is the other rank's x. */
+  @Test
+  void parametersFromOutsideAsSecondOperands() {
+    Example.check(
+        each(2, 3),
+        2 * 144 + 3 * 36,
+        each(144 + 3 * 2 * 6 * 5, 36 + 2 * 2 * 12 * 7),
+        (comm, x) -> {
+          RealArray other = RealArray.zeros(1);
+          comm.sendRecv(x, 1 - comm.rank(), 0, other, 1 - comm.rank(), 0);
+          Real factor = other.get(0);
+          Real shifted = factor.add(1); // the same entry on the tape, with another value
+          TimeLoop.of(comm)
+              .state(x)
+              .snapshots(1)
+              .forEach(2, _ -> x.set(0, x.get(0).multiply(factor).multiply(shifted)));
+          return x.get(0);
+        });
+  }
+
   /**
    * A nonlinear wave on a ring, with every kind of state and parameter.
    *
