@@ -17,7 +17,9 @@ import org.jspecify.annotations.Nullable;
 final class NativeEndpoint implements Endpoint {
   private static final int POLLS_PER_ROUND = 8;
   private static final int SPINNING_ROUNDS = 16;
-  private static final int SENDS_PER_SERVICE = 8;
+
+  /** Fewer than the 31 messages that Open MPI takes from a rank's shared memory in one poll. */
+  private static final int SENDS_PER_SERVICE = 24;
 
   /** Long enough that the steps of a computation, and its long messages, never meet a sleeper. */
   private static final long YIELDING_NANOS = 20_000_000;
