@@ -69,7 +69,7 @@ final class Growth implements Workload {
   @Option(
       names = "--scale",
       paramLabel = "S",
-      description = "Shrinks all sizes. At 1 they are out of cache, and take about 6 GB.")
+      description = "Shrinks all sizes. At 1 they take about 6 GB.")
   double scale = 1;
 
   @Mixin Timing timing = new Timing(7);
@@ -90,6 +90,8 @@ final class Growth implements Workload {
     compare(world, report, "requests", open(500, ownTags), open(5000, ownTags));
     compare(world, report, "wildcards", open(500, wildcards), open(5000, wildcards));
     compare(world, report, "collectives", open(1000, collectives), open(10_000, collectives));
+    compare(world, report, "manyRequests", open(5000, ownTags), open(50_000, ownTags));
+    compare(world, report, "manyWildcards", open(5000, wildcards), open(50_000, wildcards));
     compare(
         world, report, "calls", calls(100_000, next, previous), calls(1_000_000, next, previous));
     compare(world, report, "steps", burgers(world, 360_000, 32), burgers(world, 360_000, 320));
@@ -202,7 +204,8 @@ final class Growth implements Workload {
         Stream.concat(
             Stream.of("cells", "steps", "calls")
                 .flatMap(name -> Stream.of(name + "Time", name + "Tape")),
-            Stream.of("requestsTime", "wildcardsTime", "collectivesTime"));
+            Stream.of("requests", "wildcards", "collectives", "manyRequests", "manyWildcards")
+                .map(name -> name + "Time"));
     return Stream.concat(
             linear.map(name -> new Target(name + "Ratio", 12)),
             Stream.of(new Target("cellsHeapRatio", 1.5), new Target("residentRatio", 1.1)))
